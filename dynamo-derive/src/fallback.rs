@@ -1,7 +1,8 @@
 //! Stubs that stand in for a derive's output when its input has mistakes.
 //!
-//! The first `compile_error!` is expanded as a type, and every stub has that type. The compiler reports nothing more
-//! about code that touches a type in error, so any use of the stubs, with any arguments, adds no error.
+//! The first `compile_error!` stands as an array's length inside a type, and every stub has that type. The compiler
+//! reports nothing more about code that touches a type in error, so no use of the stubs, with any arguments, adds an
+//! error.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -23,7 +24,8 @@ impl<'a> Fallback<'a> {
         let broken = names::suffixed(&input.ident, &format!("Failed{derive}Derive"));
         let mut errors = errors.into_iter().map(syn::Error::into_compile_error);
         let first = errors.next();
-        Self { input, runtime, errors: quote!(type #broken = #first; #(#errors)*), broken }
+        let errors = quote!(type #broken = <[(); #first] as ::core::iter::IntoIterator>::IntoIter; #(#errors)*);
+        Self { input, runtime, broken, errors }
     }
 
     /// The errors, a stub for each of `types`, and each of `impls`: a trait with `for`, or nothing, and the items.
@@ -47,7 +49,7 @@ impl<'a> Fallback<'a> {
         let lists = generics.params.is_empty().then(|| {
             quote! {
                 impl<__E: __p::Entity> __p::Lists<__E> for #ident {
-                    const POSITION: usize = #broken::STUB;
+                    const POSITION: ::core::primitive::usize = #broken::STUB;
                     fn unwrap(_: #broken) -> ::core::option::Option<__E> { #broken::STUB }
                 }
             }
@@ -77,7 +79,7 @@ impl<'a> Fallback<'a> {
         };
         let locate = quote! {
             type Entity = Self;
-            fn part(&self, _: usize) -> ::core::option::Option<__p::Part<'_>> { #broken::STUB }
+            fn part(&self, _: ::core::primitive::usize) -> ::core::option::Option<__p::Part<'_>> { #broken::STUB }
         };
         let impls = [
             (quote!(), quote!(#(#[doc(hidden)] pub const #functions: #broken = #broken::STUB;)*)),

@@ -18,7 +18,7 @@ pub fn check(entity: &Entity, errors: &Errors) {
     shards(entity, errors);
     let roles_fit = primary_key(entity, errors);
     if complete {
-        unused_options(entity, errors);
+        key_only_fields(entity, errors);
         entity.markers.iter().for_each(|marker| unique(entity, marker, errors));
         entity.tree.iter().filter(|_| roles_fit).for_each(|tree| tree_keys(entity, tree, errors));
     }
@@ -41,15 +41,6 @@ fn index_names(entity: &Entity, errors: &Errors) {
     }
     for (_, index) in repeats(&entity.indexes, |index| type_name(&name_of(&index.method))) {
         errors.at(&index.method, format!("two indexes have the query function `{}`; rename one", index.method));
-    }
-    for (first, index) in repeats(&entity.indexes, |index| index.name.value()) {
-        let (name, method) = (index.name.value(), &first.method);
-        errors.at(
-            &index.name,
-            format!(
-                "`{method}` already gives the keys of `{name}`, and an item is in an index once; use another index"
-            ),
-        );
     }
 }
 
@@ -103,8 +94,7 @@ fn primary_key(entity: &Entity, errors: &Errors) -> bool {
     free
 }
 
-/// Options that have an effect only on a field that is in a key.
-fn unused_options(entity: &Entity, errors: &Errors) {
+fn key_only_fields(entity: &Entity, errors: &Errors) {
     for (number, field) in entity.fields.iter().enumerate() {
         let ident = &field.ident;
         let named = placeholders(entity.templates()).any(|part| part.field == number);
@@ -116,12 +106,6 @@ fn unused_options(entity: &Entity, errors: &Errors) {
         if field.storage == Storage::KeyOnly && !kept && !reported {
             let place = if named { "only in a hash or a `unique` marker" } else { "in no key" };
             errors.at(ident, format!("`{ident}` is `key_only` but {place}, so its value would be lost; put `{{{}}}` in a key, or remove `key_only`", field.name()));
-        }
-        if let Some(time) = field.time.as_ref().filter(|_| field.is_custom() && !named) {
-            errors.at(
-                &time.written,
-                format!("serde's `with` functions store `{ident}`, so `time` has no effect; remove one of the two"),
-            );
         }
     }
 }

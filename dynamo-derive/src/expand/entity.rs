@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::query::{self, Chain};
-use super::{codec, def, fields, key, names};
+use super::{codec, def, docs, fields, key, names};
 use crate::ast::entity::{Entity, Tree};
 use crate::attr::field::Role;
 use crate::runtime::Runtime;
@@ -80,20 +80,24 @@ fn locate(entity: &Entity) -> TokenStream {
 }
 
 fn tree(entity: &Entity, &Tree { id, parent, index, .. }: &Tree) -> TokenStream {
-    let (ident, id_type, parent_type) = (&entity.ident, &entity.fields[id].ty, &entity.fields[parent].ty);
+    let (ident, link, id_type) = (&entity.ident, &entity.fields[parent], &entity.fields[id].ty);
+    let (link_type, wanted) = (&link.ty, docs::type_text(id_type));
+    let message = format!(
+        "`{ident}.{}` is the parent in a tree, so it holds another item's id, or `None` in a root\nhelp: make it an `Option<{wanted}>`",
+        link.name(),
+    );
+    let refuse = quote_spanned!(link.ident.span()=> ::core::panic!("{}", #message));
     quote! {
         impl __p::Tree for #ident {
             const TREE: __p::TreeDef = __p::TreeDef { id: #id, parent: #parent, index: #index };
         }
+        // The inherent constant, where it applies, hides the trait's.
         const _: () = {
-            #[diagnostic::on_unimplemented(
-                message = "the parent of a tree must be an `Option<{Id}>`, not `{Self}`",
-                label = "a root has no parent, and any other item holds its parent's id"
-            )]
-            trait ParentOf<Id> { const FITS: () = (); }
-            #[diagnostic::do_not_recommend]
-            impl<Id> ParentOf<Id> for ::core::option::Option<Id> {}
-            <#parent_type as ParentOf<#id_type>>::FITS
+            struct __Link<P, I>(P, I);
+            impl<I> __Link<::core::option::Option<I>, I> { const FITS: ::core::primitive::bool = true; }
+            trait __Otherwise { const FITS: ::core::primitive::bool = false; }
+            impl<T> __Otherwise for T {}
+            if !<__Link<#link_type, #id_type>>::FITS { #refuse }
         };
     }
 }
