@@ -1,0 +1,108 @@
+//! Where the server cannot judge a condition.
+//!
+//! A field may decode from more than the attribute that we write: from an alias, from a key, from another program's
+//! spelling of a time. For such rows the server is asked to pass the row on, and the client judges it.
+
+use aws_sdk_dynamodb::types::AttributeValue;
+
+use super::{Comparison, Node, Path, Test};
+use crate::codec::Item;
+use crate::model::{Mode, Model};
+use crate::schema::{PartDef, Role, Shape, Stored};
+
+/// The condition under which `field` is not stored as we write it. It names none of `reserved`.
+fn doubt(model: &Model, field: usize, reserved: &[&str]) -> Node {
+    let slot = &model.fields[field];
+    if !slot.def.has_attribute() || slot.kept.is_some_and(|key| key < model.primary) {
+        return Node::Always(false);
+    }
+    let path = || Path::of(slot.attribute);
+    let test = |test| Node::Test(path(), test);
+    let keys = slot.homes.iter().map(|&(key, _)| model.kept[key]).filter(|&key| key != slot.attribute);
+    let elsewhere = match slot.def.role {
+        Role::Computed(_) => Node::Always(true),
+        _ if slot.primary_homes > 0 => Node::Always(true),
+        _ => Node::any(slot.def.aliases.iter().copied().chain(keys).map(|name| match reserved.contains(&name) {
+            true => Node::Always(true),
+            false => Node::exists(Path::of(name)),
+        })),
+    };
+    let aliases = |shape| match shape {
+        Shape::Words { aliases, .. } => aliases.iter().map(|&(alias, _)| AttributeValue::S(alias.into())).collect(),
+        _ => Vec::new(),
+    };
+    let respelled = match slot.def.stored {
+        Stored::Set(shape) => {
+            Node::any(aliases(shape).into_iter().map(Test::Contains).map(test)) | test(Test::Type("L"))
+        }
+        Stored::Scalar(PartDef { shape: Shape::Bytes, .. }) => test(Test::Type("L")),
+        Stored::Scalar(PartDef { shape, .. }) if shape.is_time() => {
+            let unit = slot.time.unwrap_or(shape.default_time());
+            let zoned = unit.has_zone(&shape);
+            let width = test(Test::Size(Comparison::Eq, unit.zeros().len() + usize::from(zoned)));
+            let zone = if zoned {
+                test(Test::Contains(AttributeValue::S("Z".into())))
+            } else {
+                Node::Always(!unit.is_epoch())
+            };
+            (test(Test::Type("S")) & !(width & zone)) | test(Test::Type("L"))
+        }
+        Stored::Scalar(PartDef { shape: shape @ Shape::Words { aliases: [_, ..], .. }, .. }) => {
+            test(Test::In(aliases(shape)))
+        }
+        _ => Node::Always(false),
+    };
+    (!test(Test::Exists) & elsewhere) | respelled
+}
+
+impl Node {
+    /// A condition that holds only where this one surely does.
+    pub(crate) fn surely(&self, model: &Model) -> Self {
+        self.map_fields(false, &mut |field, node, positive| widen(node, doubt(model, field, &[]), positive))
+    }
+
+    /// Whether the condition holds for the entity that `item` decodes to. An item that does not decode is judged as
+    /// it is.
+    pub(crate) fn holds_for_entity(&self, model: &Model, item: &Item) -> bool {
+        self.constant().unwrap_or_else(|| {
+            let regular = (model.reread)(item.clone(), Vec::new(), Mode { lenient: true, ..Mode::default() });
+            self.holds_for(regular.as_ref().map_or(item, |regular| &regular.item))
+        })
+    }
+}
+
+fn widen(node: Node, doubt: Node, positive: bool) -> Node {
+    if positive { node | doubt } else { node & !doubt }
+}
+
+/// A filter, split between the server and the client.
+#[derive(Clone)]
+pub(crate) struct Filter {
+    /// Holds wherever the filter may.
+    pub(crate) server: Node,
+    pub(crate) exact: Node,
+    /// The fields that it names.
+    pub(crate) fields: Vec<usize>,
+    /// Whether the client must judge rows that are not stored as we write them.
+    pub(crate) doubtful: bool,
+    /// Whether the client must judge every row.
+    pub(crate) unjudged: bool,
+}
+
+impl Filter {
+    /// `reserved` are the keys of the index being queried, which a filter may not name.
+    pub(crate) fn new(exact: Node, model: &Model, reserved: &[&str]) -> Self {
+        let (mut fields, mut doubtful, mut unjudged) = (Vec::new(), false, false);
+        let server = exact.map_fields(true, &mut |field, node, positive| {
+            let slot = &model.fields[field];
+            let is_key = slot.def.has_attribute() && reserved.contains(&slot.attribute);
+            let doubt = if is_key { Node::Always(true) } else { doubt(model, field, reserved) };
+            fields.push(field);
+            doubtful |= doubt.constant() != Some(false);
+            // Decoding passes over a computed attribute, so it cannot tell that one is missing.
+            unjudged |= is_key || matches!(slot.def.role, Role::Computed(_));
+            widen(node, doubt, positive)
+        });
+        Self { server, exact, fields, doubtful, unjudged }
+    }
+}

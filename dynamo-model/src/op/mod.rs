@@ -1,0 +1,6 @@
+//! The operations: builders that are awaited, and what runs them.
+
+pub(crate) mod batch;
+pub(crate) mod read;
+pub(crate) mod table;
+pub(crate) mod write;

@@ -1,0 +1,25 @@
+//! Reads: one item, several at one moment, and pages of a query or scan.
+
+mod cursor;
+mod get;
+mod judge;
+mod lane;
+mod pager;
+mod plan;
+mod query;
+mod scan;
+#[cfg(feature = "sealed-cursors")]
+mod sealed;
+mod snapshot;
+
+pub use cursor::Cursor;
+pub use get::Get;
+pub(crate) use get::{decode_member, get_request, read_item};
+pub(crate) use judge::Judge;
+pub(crate) use pager::Pager;
+pub(crate) use plan::{Plan, Rows as Source};
+pub use query::{Page, Query};
+pub use scan::Scanning;
+#[cfg(feature = "sealed-cursors")]
+pub use sealed::CursorKey;
+pub use snapshot::{Gets, ReadTransaction};

@@ -1,0 +1,204 @@
+//! Plans made from the stored item, under a guard that it has not changed.
+
+use std::time::SystemTime;
+
+use super::intent::{Intent, Kind, Plan};
+use super::merge::{difference, merge};
+use super::step::{Effect, Purpose, Step};
+use crate::codec::{Item, Token, scalar, value};
+use crate::error::{Error, ErrorKind, Result};
+use crate::expr::{Action, Node, Path};
+use crate::key::{Integer, KeyValue, Part};
+use crate::model::{Encoded, Mode, Model, Overrides};
+use crate::schema::{Role, limits};
+use crate::wire::Connection;
+
+const LENIENT: Mode<'static> = Mode { stamps: &[], lenient: true };
+
+impl Model {
+    /// The stored value of the field that has `role`.
+    fn stored_part(&self, role: Role, item: &Item) -> Option<(usize, Part<'static>)> {
+        let field = self.field_with(role)?;
+        let slot = &self.fields[field];
+        let token = match [slot.attribute]
+            .iter()
+            .chain(slot.def.aliases)
+            .find_map(|&name| item.get(name))
+            .and_then(KeyValue::from_attribute)?
+        {
+            KeyValue::Text(text) => Token::Text(text.into()),
+            KeyValue::Number(digits) => Token::Number(digits.into()),
+            KeyValue::Binary(_) => return None,
+        };
+        Some((field, scalar::read(token, slot.def.part?.shape, slot.time, &mut false).ok()?))
+    }
+
+    fn stored_version(&self, item: Option<&Item>) -> Integer {
+        match item.and_then(|item| self.stored_part(Role::Version, item)) {
+            Some((_, Part::Integer(version))) => version,
+            _ => 0.into(),
+        }
+    }
+
+    /// That the item is still `stored`: in what the model knows and `target` will write, or with `whole` in every
+    /// attribute that was read.
+    pub(crate) fn guard(&self, stored: Option<&Item>, target: Option<&Item>, whole: bool) -> Node {
+        let Some(stored) = stored else { return !self.exists() };
+        let others = target
+            .into_iter()
+            .chain([stored])
+            .flat_map(Item::keys)
+            .map(String::as_str)
+            .filter(|_| whole || self.flattens);
+        let mut names: Vec<&str> =
+            self.attributes().skip(self.primary).map(|name| name as &str).chain(others).collect();
+        names.retain(|name| !self.kept[..self.primary].contains(name));
+        names.sort_unstable();
+        names.dedup();
+        // Where so many tests would not fit in an expression, the version stands for them all.
+        let length: usize = names.iter().map(|&name| if stored.contains_key(name) { 16 } else { 32 }).sum();
+        let version = self.field_with(Role::Version).map(|field| self.fields[field].attribute);
+        if let Some(version) = version.filter(|_| length > limits::EXPRESSION_BYTES - 64) {
+            names = vec![version];
+        }
+        self.exists()
+            & Node::all(names.into_iter().map(|name| Node::unchanged(Path::of(name.to_owned()), stored.get(name))))
+    }
+
+    /// The entity that `item`, stored as we write it, becomes by these changes.
+    fn apply(&self, actions: &[Action], mut item: Item, mode: Mode<'_>) -> Result<(Item, Encoded)> {
+        let mut overrides = Overrides::new();
+        for action in actions {
+            let field = action.site.field;
+            if let Some(assigned) = action.apply(&mut item)?.filter(|_| self.fields[field].def.part.is_some()) {
+                overrides.retain(|(other, _)| *other != field);
+                overrides.push((field, assigned.part.clone()));
+            }
+        }
+        Ok((item.clone(), (self.reread)(item, overrides, mode)?))
+    }
+}
+
+impl Intent<'_> {
+    /// The plan for an item that is `stored`, or the reason why there is none.
+    pub(super) fn informed(&mut self, stored: Option<&Item>, now: SystemTime) -> Result<Plan> {
+        let model = self.model;
+        let ours = stored.filter(|stored| model.typed().holds_for(stored));
+        let live = ours.filter(|stored| !model.is_expired(stored, Connection::second_of(now)));
+        let version = model.stored_version(live);
+        self.check(stored.is_some() && ours.is_none(), live, version)?;
+
+        let reread = |item: &Item| (model.reread)(item.clone(), Vec::new(), LENIENT);
+        let needs_base =
+            !model.markers.is_empty() || (live.is_some() && matches!(self.kind, Kind::Update(..) | Kind::Modify(_)));
+        let base = ours.filter(|_| needs_base && !matches!(self.kind, Kind::Check)).map(reread).transpose()?;
+        let mut stamps = self.stamps(now, if live.is_some() { Some(version) } else { self.version }, live.is_none())?;
+        if let (Kind::Put(_), Some(live)) = (&self.kind, live) {
+            stamps.extend(model.stored_part(Role::CreatedAt, live).or_else(|| model.time_stamp(Role::CreatedAt, now)));
+        }
+        let mode = Mode { stamps: &stamps, lenient: false };
+
+        let (target, new) = match (&mut self.kind, live.zip(base.as_ref())) {
+            (Kind::Delete, _) if ours.is_some() => {
+                let mut steps = vec![self.step(Effect::Delete, model.guard(stored, None, false))];
+                steps.extend(self.marker_steps(base.as_ref(), None, now));
+                return Ok(Plan { steps, new: None });
+            }
+            (Kind::Delete | Kind::Check, _) => {
+                return Ok(Plan { steps: vec![self.step(Effect::Check, model.guard(stored, None, false))], new: None });
+            }
+            (Kind::Create(entity) | Kind::Put(entity), _) => (None, entity.encoded(mode)?),
+            (Kind::Update(actions, Some(start)), None) => {
+                (None, model.apply(actions, start.encoded(mode)?.item, mode)?.1)
+            }
+            (Kind::Update(actions, _), Some((live, base))) => {
+                let (changed, new) = model.apply(actions, merge(model, live, &base.item, &base.item), mode)?;
+                // What the changes left in place and `new` lacks is unknown, but for what the model saw before.
+                let mut seen = new.item.clone();
+                seen.extend(
+                    base.item
+                        .iter()
+                        .filter(|(name, _)| !new.item.contains_key(*name))
+                        .map(|(name, value)| (name.clone(), value.clone())),
+                );
+                (Some(merge(model, &changed, &seen, &new.item)), new)
+            }
+            (Kind::Modify(rewrite), Some((live, base))) => {
+                let new = rewrite(live.clone(), mode)?;
+                (Some(merge(model, live, &base.item, &new.item)), new)
+            }
+            (Kind::Update(..) | Kind::Modify(_), None) => return Err(not_found()),
+        };
+
+        let mut steps = match (&target, live.zip(base.as_ref())) {
+            (Some(target), Some((live, base))) => {
+                self.check_tree(base, &new)?;
+                self.change(live, target, &new, now)?
+            }
+            _ => vec![self.step(Effect::Put(new.item.clone()), model.guard(stored, None, false))],
+        };
+        steps.extend(self.marker_steps(base.as_ref(), Some(&new), now));
+        Ok(Plan { steps, new: Some(target.unwrap_or(new.item)) })
+    }
+
+    /// Refuses the write if the stored item rules it out.
+    fn check(&self, is_anothers: bool, live: Option<&Item>, version: Integer) -> Result<()> {
+        let model = self.model;
+        let exists = |message| Err(Error::new(ErrorKind::AlreadyExists, message));
+        match &self.kind {
+            Kind::Create(_) | Kind::Put(_) | Kind::Update(_, Some(_)) if is_anothers => {
+                return exists("an item of another entity has this key");
+            }
+            Kind::Create(_) if live.is_some() => return exists("an item already has this key"),
+            Kind::Update(_, None) | Kind::Modify(_) if live.is_none() => return Err(not_found()),
+            Kind::Create(_) => {}
+            _ if self.version.is_some_and(|in_hand| in_hand != version) => {
+                let stored =
+                    if live.is_some() { format!("the stored one is {version}") } else { "the item is gone".into() };
+                return Err(Error::new(
+                    ErrorKind::VersionConflict,
+                    format!("the version in hand is out of date: {stored}"),
+                ));
+            }
+            _ => {}
+        }
+        match live
+            .map_or_else(|| self.condition.holds_for(&Item::new()), |live| self.condition.holds_for_entity(model, live))
+        {
+            true => Ok(()),
+            false => Err(Error::new(ErrorKind::ConditionFailed, "the condition does not hold")),
+        }
+    }
+
+    fn check_tree(&self, base: &Encoded, new: &Encoded) -> Result<()> {
+        let Some(parent) = self.model.field_with(Role::Parent).map(|field| self.model.label(field)) else {
+            return Ok(());
+        };
+        if new.key != self.key {
+            return Err(Error::request("the key of a tree node cannot change, since its children name it"));
+        }
+        if !self.reparents && base.item.get(parent) != new.item.get(parent) {
+            return Err(Error::request("a new parent could make a cycle; use `db.reparent`").within(parent));
+        }
+        Ok(())
+    }
+
+    /// The steps that turn `stored` into `target`: the difference, or a move.
+    fn change(&self, stored: &Item, target: &Item, new: &Encoded, now: SystemTime) -> Result<Vec<Step>> {
+        let model = self.model;
+        value::size(target)?;
+        if new.key == self.key {
+            let clauses = difference(stored, target);
+            let effect = if clauses.is_empty() { Effect::Check } else { Effect::Update(clauses) };
+            return Ok(vec![self.step(effect, model.guard(Some(stored), Some(target), false))]);
+        }
+        let condition = !model.exists() | (model.expired(now) & model.typed());
+        let arrival =
+            Step { key: new.key.clone(), effect: Effect::Put(target.clone()), condition, purpose: Purpose::Arrival };
+        Ok(vec![self.step(Effect::Delete, model.guard(Some(stored), None, true)), arrival])
+    }
+}
+
+fn not_found() -> Error {
+    Error::new(ErrorKind::NotFound, "there is no such item")
+}
