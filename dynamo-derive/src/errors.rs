@@ -32,6 +32,7 @@ pub fn suggest(name: &str, known: &[impl AsRef<str>], plural: &str) -> String {
     let nearest = known.iter().map(|other| (distance(other.as_ref()), other.as_ref())).min_by_key(|pair| pair.0);
     match nearest {
         Some((edits, other)) if edits <= name.len().div_ceil(3) => format!("did you mean `{other}`?"),
+        Some((_, only)) if known.len() == 1 => format!("there is only `{only}`"),
         Some(_) => format!("the {plural} are {}", quoted(known)),
         None => format!("there are no {plural}"),
     }

@@ -31,6 +31,11 @@ impl<'a> Fallback<'a> {
     /// The errors, a stub for each of `types`, and each of `impls`: a trait with `for`, or nothing, and the items.
     fn emit(&self, types: &[Ident], impls: &[(TokenStream, TokenStream)], more: TokenStream) -> TokenStream {
         let Self { input: DeriveInput { ident, vis, generics, .. }, broken, errors, .. } = self;
+        // A bound in error keeps the compiler from asking for the traits' own bounds, such as `Send` of a parameter.
+        let mut generics = generics.clone();
+        if !generics.params.is_empty() {
+            generics.make_where_clause().predicates.push(syn::parse_quote!(Self: ::core::convert::Into<#broken>));
+        }
         let (parameters, arguments, bounds) = generics.split_for_impl();
         let impls =
             impls.iter().map(|(name, items)| quote!(impl #parameters #name #ident #arguments #bounds { #items }));

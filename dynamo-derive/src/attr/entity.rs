@@ -73,7 +73,7 @@ pub struct IndexOptions {
 }
 
 fn index(entry: Entry, outer: &Options) -> Option<IndexOptions> {
-    const KEY: &str = " = \"TEMPLATE#{field}\"";
+    const KEY: &str = " = \"USER#{id}\"";
     let (kind, mut options) = outer.inside(entry, "(by_email, name = \"..\", ..)")?;
     let global = kind == "gsi";
     let method = options.leading_name(&[]).filter(|method| syn::parse2::<Ident>(method.to_token_stream()).is_ok());

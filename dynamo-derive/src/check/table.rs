@@ -3,7 +3,7 @@
 use syn::{Data, DeriveInput, Fields, LitStr};
 
 use crate::ast::refuse_generics;
-use crate::attr::table::{Index, Table};
+use crate::attr::table::{Index, Key, Table};
 use crate::errors::{Errors, repeats};
 
 pub fn shape(input: &DeriveInput, errors: &Errors) {
@@ -17,11 +17,13 @@ pub fn check(table: &Table, errors: &Errors) {
     let complete = errors.is_empty();
     resource_name(&table.name, "a table", errors);
     attribute_names(table, errors);
+    distinct_keys([&table.pk].into_iter().chain(&table.sk), errors);
     separator(table, errors);
     index_counts(table, errors);
     for index in &table.indexes {
         resource_name(&index.name, "an index", errors);
         index_options(index, errors);
+        distinct_keys(index.pk.iter().chain(&index.sk), errors);
     }
     if let Some(local) = table.indexes.iter().find(|index| !index.global).filter(|_| complete && table.sk.is_none()) {
         errors
@@ -59,6 +61,12 @@ fn attribute_names(table: &Table, errors: &Errors) {
         if !(1..=255).contains(&name.value().len()) {
             errors.at(name, "the name of this attribute must have 1 to 255 bytes");
         }
+    }
+}
+
+fn distinct_keys<'a>(keys: impl Iterator<Item = &'a Key>, errors: &Errors) {
+    for (_, key) in repeats(&keys.collect::<Vec<_>>(), |key| key.name.value()) {
+        errors.at(&key.name, format!("`{}` is in this key twice; use another attribute", key.name.value()));
     }
 }
 

@@ -64,11 +64,10 @@ pub fn encode(entity: &Entity) -> TokenStream {
             quote!(&self.#ident)
         };
         let encoder = field.encoder();
+        let write = field.call("Writer", "field", quote!(__out, #n, #value, #encoder));
         match (field.storage, &field.skip_if) {
-            (Storage::Attribute, None) => writes.push(quote!(__out.field(#n, #value, #encoder)?;)),
-            (Storage::Attribute, Some(skip)) => {
-                writes.push(quote!(if !#skip(#value) { __out.field(#n, #value, #encoder)?; }))
-            }
+            (Storage::Attribute, None) => writes.push(quote!(#write?;)),
+            (Storage::Attribute, Some(skip)) => writes.push(quote!(if !#skip(#value) { #write?; })),
             (Storage::Flattened, _) => writes.push(quote!(__out.flattened(#n, #value)?;)),
             (Storage::KeyOnly | Storage::Skipped, _) => {}
         }
@@ -103,7 +102,8 @@ pub fn decode(entity: &Entity) -> TokenStream {
         let mut read = none.clone();
         if field.storage == Storage::Attribute {
             let decoder = field.decoder();
-            arms.push(quote!(#n => #slot = ::core::option::Option::Some(__row.value(#decoder)?),));
+            let value = field.call("Row", "value", quote!(__row, #decoder));
+            arms.push(quote!(#n => #slot = ::core::option::Option::Some(#value?),));
             slots.push(quote!(let mut #slot = #none;));
             read = slot.into_token_stream();
         }
@@ -114,7 +114,7 @@ pub fn decode(entity: &Entity) -> TokenStream {
             quote!(__row.flattened(#n))
         } else {
             let absent = if field.is_custom() { quote!(|| #none) } else { field.probe("absent") };
-            quote!(__row.finish(#n, #read, #absent))
+            field.call("Row", "finish", quote!(__row, #n, #read, #absent))
         };
         members.push(quote!(#ident: #value?));
     }

@@ -27,6 +27,15 @@ impl Field {
         quote_spanned!(span=> __p::Probe::<#ty>::#item)
     }
 
+    /// A call of the runtime's `owner::function` that spans the whole type, as an error about the type does.
+    pub(super) fn call(&self, owner: &str, function: &str, arguments: TokenStream) -> TokenStream {
+        let start = self.type_span();
+        let end = self.ty.clone().into_iter().last().map_or(start, |token| token.span());
+        let (owner, function) = (Ident::new(owner, start), Ident::new(function, end));
+        let path = quote_spanned!(start=> __p::#owner::#function);
+        quote_spanned!(end=> #path(#arguments))
+    }
+
     /// Writes `__value` to `__out` through serde.
     pub(super) fn serialize(&self) -> TokenStream {
         let ty = &self.ty;

@@ -8,18 +8,20 @@ use crate::ast::key_part::{KeyPart, Variant};
 use crate::runtime::Runtime;
 
 pub fn expand(ident: &Ident, part: &KeyPart, runtime: &Runtime) -> TokenStream {
+    // With this bound on the marker traits, a missing `Clone` is one error. `for<'a>` defers it.
+    let cloneable = quote!(for<'a> Self: ::core::clone::Clone);
     let impls = match part {
-        KeyPart::Newtype(inner) => newtype(ident, inner),
+        KeyPart::Newtype(inner) => newtype(ident, inner, &cloneable),
         KeyPart::Words(variants) => words(ident, variants),
     };
     runtime.scope(quote! {
         #impls
-        impl __p::Scalar for #ident {}
-        impl __p::Element for #ident {}
+        impl __p::Scalar for #ident where #cloneable {}
+        impl __p::Element for #ident where #cloneable {}
     })
 }
 
-fn newtype(ident: &Ident, inner: &Type) -> TokenStream {
+fn newtype(ident: &Ident, inner: &Type, cloneable: &TokenStream) -> TokenStream {
     quote! {
         impl __p::KeyPart for #ident {
             const SHAPE: __p::Shape = <#inner as __p::KeyPart>::SHAPE;
@@ -31,8 +33,8 @@ fn newtype(ident: &Ident, inner: &Type) -> TokenStream {
             }
         }
         // `for<'a>` defers the bound, so the newtype lacks a trait that its inner type lacks.
-        impl __p::OrderedPart for #ident where for<'a> #inner: __p::OrderedPart {}
-        impl __p::TextPart for #ident where for<'a> #inner: __p::TextPart {}
+        impl __p::OrderedPart for #ident where #cloneable, for<'a> #inner: __p::OrderedPart {}
+        impl __p::TextPart for #ident where #cloneable, for<'a> #inner: __p::TextPart {}
     }
 }
 

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{DeriveInput, Path};
 
 use super::{docs, names, option};
@@ -16,6 +17,11 @@ pub fn expand(input: &DeriveInput, table: &Table, runtime: &Runtime) -> TokenStr
     let doc = format!("An item of any entity of the table {}.", docs::code(&table.name.value()));
     let variant_docs = variants.iter().map(|variant| format!("An item of `{}`.", name_of(variant)));
     let (def, item_impls) = (def(ident, table), item_impls(&item, entities, &variants));
+    // Each entity, named through its own impl, so that a type that is no entity fails no further bound.
+    let checked: Vec<_> = entities
+        .iter()
+        .map(|entity| quote_spanned!(entity.span()=> <<#entity as __p::Entity>::Key as __p::Locate>::Entity))
+        .collect();
     let positions = 0..entities.len();
     let check = quote_spanned!(ident.span()=> __p::rules::check_table(<#ident as __p::Table>::DEF));
     let scope = runtime.scope(quote! {
@@ -28,7 +34,7 @@ pub fn expand(input: &DeriveInput, table: &Table, runtime: &Runtime) -> TokenStr
         impl __p::Rows for #item {
             type Table = #ident;
             fn readers() -> __p::Vec<__p::Reader<Self>> {
-                ::core::convert::From::from([#(__p::Reader::of::<#entities>()),*])
+                ::core::convert::From::from([#(__p::Reader::of::<#checked>()),*])
             }
         }
         #(impl __p::Lists<#entities> for #ident {
@@ -42,7 +48,7 @@ pub fn expand(input: &DeriveInput, table: &Table, runtime: &Runtime) -> TokenStr
         })*
         #item_impls
         const _: () = #check;
-        const _: () = { #(let _ = __p::belongs::<#entities, #ident>;)* };
+        const _: () = { #(let _ = __p::belongs::<#checked, #ident>;)* };
     });
     quote! {
         #[doc = #doc]

@@ -1,0 +1,13 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", entities(Order))]
+struct Shop;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "ORDER#{id}", sk = "ORDER")]
+struct Order {
+    id: String,
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+struct Shop;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "ORDER#{id}", sk = "ORDER")]
+#[serde(tag = "kind")]
+struct Order {
+    id: String,
+}
+
+fn main() {}

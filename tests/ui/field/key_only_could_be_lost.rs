@@ -1,0 +1,18 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+#[dynamo(gsi(name = "GSI1", pk = "GSI1PK", sk = "GSI1SK"))]
+struct Shop;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "ORDER#{id}", sk = "ORDER")]
+#[dynamo(gsi(by_user, name = "GSI1", pk = "USER#{user}", sk = "{coupon}"))]
+struct Order {
+    id: String,
+    #[dynamo(key_only)]
+    user: String,
+    coupon: Option<String>,
+}
+
+fn main() {}

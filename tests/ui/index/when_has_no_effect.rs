@@ -1,0 +1,17 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+#[dynamo(gsi(name = "GSI1", pk = "user"))]
+struct Shop;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "ORDER#{id}", sk = "ORDER")]
+#[dynamo(gsi(by_user, name = "GSI1", pk = "{user}", when = open))]
+struct Order {
+    id: String,
+    user: String,
+    open: bool,
+}
+
+fn main() {}

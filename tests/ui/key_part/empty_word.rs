@@ -1,0 +1,9 @@
+use dynamo_model::KeyPart;
+
+#[derive(Clone, KeyPart)]
+enum Status {
+    #[dynamo(rename = "")]
+    Open,
+}
+
+fn main() {}

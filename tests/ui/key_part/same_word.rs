@@ -1,0 +1,10 @@
+use dynamo_model::KeyPart;
+
+#[derive(Clone, KeyPart)]
+enum Status {
+    Open,
+    #[dynamo(rename = "Open")]
+    Reopened,
+}
+
+fn main() {}

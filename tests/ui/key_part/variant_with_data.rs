@@ -1,0 +1,9 @@
+use dynamo_model::KeyPart;
+
+#[derive(Clone, KeyPart)]
+enum Status {
+    Open,
+    Closed(String),
+}
+
+fn main() {}

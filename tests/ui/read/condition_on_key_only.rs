@@ -1,0 +1,7 @@
+#[path = "../shop.rs"]
+mod shop;
+use shop::*;
+
+fn main() {
+    let _ = Order::fields().user.eq("ann");
+}

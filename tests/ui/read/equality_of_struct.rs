@@ -1,0 +1,7 @@
+#[path = "../shop.rs"]
+mod shop;
+use shop::*;
+
+fn main() {
+    let _ = Order::fields().address.eq(Address { city: "Oslo".into() });
+}

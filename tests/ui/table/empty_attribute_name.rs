@@ -1,0 +1,7 @@
+use dynamo_model::Table;
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "")]
+struct Shop;
+
+fn main() {}

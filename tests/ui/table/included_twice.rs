@@ -1,0 +1,8 @@
+use dynamo_model::Table;
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK")]
+#[dynamo(gsi(name = "GSI1", pk = "GSI1PK", include("total", "total")))]
+struct Shop;
+
+fn main() {}

@@ -1,0 +1,17 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+struct Shop;
+
+#[derive(Table)]
+#[dynamo(name = "archive", pk = "PK", sk = "SK", entities(Order))]
+struct Archive;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "ORDER#{id}", sk = "ORDER")]
+struct Order {
+    id: String,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use dynamo_model::Table;
+
+#[derive(Table)]
+#[dynamo = "shop"]
+struct Shop;
+
+fn main() {}

@@ -1,0 +1,14 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+struct Shop;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "ORDER#{id}", sk = "{id:hash8}")]
+struct Order {
+    id: String,
+    n: u32,
+}
+
+fn main() {}

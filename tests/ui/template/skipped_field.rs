@@ -1,0 +1,15 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+struct Shop;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "ORDER#{id}", sk = "LINE#{n:010}")]
+struct Order {
+    id: String,
+    #[serde(skip)]
+    n: u32,
+}
+
+fn main() {}

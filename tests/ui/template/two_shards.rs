@@ -1,0 +1,14 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+struct Shop;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "{id:hash8}#{n:shard4}", sk = "{id}")]
+struct Order {
+    id: String,
+    n: u32,
+}
+
+fn main() {}

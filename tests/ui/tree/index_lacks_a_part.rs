@@ -1,0 +1,18 @@
+use dynamo_model::{Entity, Table};
+
+#[derive(Table)]
+#[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+#[dynamo(gsi(name = "GSI1", pk = "GSI1PK"))]
+struct Shop;
+
+#[derive(Entity)]
+#[dynamo(table = Shop, pk = "SHOP#{shop}", sk = "{id}")]
+#[dynamo(gsi(by_parent, name = "GSI1", pk = "PARENT#{parent}"))]
+#[dynamo(tree(id = id, parent = parent, index = by_parent))]
+struct Order {
+    shop: String,
+    id: String,
+    parent: Option<String>,
+}
+
+fn main() {}
