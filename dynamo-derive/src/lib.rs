@@ -139,7 +139,7 @@ pub fn entity(input: TokenStream) -> TokenStream {
 /// | `alias = ".."` | A variant | Another spelling that an attribute may hold. Keys hold only the word |
 ///
 /// serde's attributes of the same names apply where `dynamo`'s give no word, and an attribute that holds serde's
-/// spelling still reads. A serde attribute that converts or validates the value is an error, since keys would bypass it.
+/// spelling still reads. A serde attribute that converts or validates the value is an error, since keys bypass it.
 #[proc_macro_derive(KeyPart, attributes(dynamo, serde))]
 pub fn key_part(input: TokenStream) -> TokenStream {
     derive(input, "KeyPart", |input, options, runtime| {

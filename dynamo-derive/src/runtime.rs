@@ -27,6 +27,7 @@ impl Runtime {
     /// Puts `impls` in a block where the support module is `__p`. Types stay outside, where users can name them.
     pub fn scope(&self, impls: TokenStream) -> TokenStream {
         quote! {
+            #[allow(unused_qualifications, clippy::too_many_arguments)]
             const _: () = {
                 use #self as __p;
                 use #self::ViaSerde as _;

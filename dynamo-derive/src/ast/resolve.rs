@@ -141,7 +141,13 @@ impl<'a> Resolver<'a> {
         let field = &mut self.fields[parent?];
         if field.storage == Storage::KeyOnly || field.is_custom() || field.computed.is_some() || field.role.is_some() {
             let name = &options.parent;
-            self.errors.at(name, format!("the parent of a tree is an ordinary attribute; `{name}` cannot be `key_only` or computed, or have a role or `with` functions"));
+            self.errors.at(
+                name,
+                format!(
+                    "the parent of a tree is an ordinary attribute; \
+                     `{name}` cannot be `key_only` or computed, or have a role or `with` functions"
+                ),
+            );
             return None;
         }
         field.role = Some((options.parent.clone(), Role::Parent));

@@ -105,7 +105,14 @@ fn key_only_fields(entity: &Entity, errors: &Errors) {
         let reported = entity.pk.parts.iter().any(|part| part.field == number);
         if field.storage == Storage::KeyOnly && !kept && !reported {
             let place = if named { "only in a hash or a `unique` marker" } else { "in no key" };
-            errors.at(ident, format!("`{ident}` is `key_only` but {place}, so nothing would store it; put `{{{}}}` in a key, or remove `key_only`", field.name()));
+            errors.at(
+                ident,
+                format!(
+                    "`{ident}` is `key_only` but {place}, so nothing would store it; \
+                     put `{{{}}}` in a key, or remove `key_only`",
+                    field.name()
+                ),
+            );
         }
     }
 }

@@ -51,7 +51,9 @@ fn time_spelling(variant: &str) -> TokenStream {
 
 fn index(Index { method, name, global, pk, sk, when }: &Index) -> TokenStream {
     let (method, pk, sk, when) = (name_of(method), pk.iter().map(template), sk.iter().map(template), option(*when));
-    quote!(__p::EntityIndex { method: #method, name: #name, global: #global, pk: &[#(#pk),*], sk: &[#(#sk),*], when: #when })
+    quote!(__p::EntityIndex {
+        method: #method, name: #name, global: #global, pk: &[#(#pk),*], sk: &[#(#sk),*], when: #when,
+    })
 }
 
 fn marker(Marker { field, pk, sk }: &Marker) -> TokenStream {
@@ -114,7 +116,9 @@ pub fn hooks(entity: &Entity) -> Option<TokenStream> {
         if field.is_custom() {
             let (read, write) = (field.deserialize(), field.serialize());
             hooks.push(quote! {
-                (#n, __p::Hook::Decode(|__decoder, __slot| ::core::result::Result::Ok(__p::fill::<#ty>(__slot, #read?)))),
+                (#n, __p::Hook::Decode(|__decoder, __slot| {
+                    ::core::result::Result::Ok(__p::fill::<#ty>(__slot, #read?))
+                })),
                 (#n, __p::Hook::Encode(|__value, __out| __p::with_value::<#ty>(__value, |__value| #write)))
             });
         }

@@ -25,7 +25,11 @@ pub fn expand(entity: &Entity, runtime: &Runtime) -> TokenStream {
         .chain(entity.tree.iter().map(|links| tree(entity, links)));
     let batchable = is_batchable(entity).then(|| quote!(impl __p::Batchable for #ident {}));
     let check = quote_spanned! {ident.span()=>
-        __p::rules::check_entity(<#table as __p::Table>::DEF, <#table as __p::Table>::ENTITIES, <#table as __p::Lists<#ident>>::POSITION)
+        __p::rules::check_entity(
+            <#table as __p::Table>::DEF,
+            <#table as __p::Table>::ENTITIES,
+            <#table as __p::Lists<#ident>>::POSITION,
+        )
     };
     let scope = runtime.scope(quote!(impl #ident { #(#functions)* } #(#impls)* #batchable const _: () = #check;));
     quote!(#(#types)* #(#chain_types)* #states #scope)
@@ -83,7 +87,8 @@ fn tree(entity: &Entity, &Tree { id, parent, index, .. }: &Tree) -> TokenStream 
     let (ident, link, id_type) = (&entity.ident, &entity.fields[parent], &entity.fields[id].ty);
     let (link_type, wanted) = (&link.ty, docs::type_text(id_type));
     let message = format!(
-        "`{ident}.{}` is the parent in a tree, so it holds another item's id, or `None` in a root\nhelp: make it an `Option<{wanted}>`",
+        "`{ident}.{}` is the parent in a tree, so it holds another item's id, or `None` in a root\n\
+         help: make it an `Option<{wanted}>`",
         link.name(),
     );
     let refuse = quote_spanned!(link.ident.span()=> ::core::panic!("{}", #message));

@@ -23,19 +23,23 @@ pub fn definition(entity: &Entity, runtime: &Runtime) -> TokenStream {
             }
         };
         let (access, limit) = match field.role() {
-            _ if entity.moves_item(position) => ("InPrimaryKey", " The primary key depends on it, so only `modify` changes it."),
+            _ if entity.moves_item(position) => ("InPrimaryKey", " Only `modify` changes it, moving the item."),
             _ if field.computed.is_some() => ("Managed", " It is computed from other fields."),
             Some(Role::Parent) => ("ParentLink", " It links the item to its parent in the tree."),
             Some(role) if role.is_stamped() => ("Managed", " The library sets it."),
             _ => ("Settable", ""),
         };
-        let (doc, ident, form, access) = (place + limit, names::generated(ident), names::word(form), names::word(access));
-        quote!(#[doc = #doc] #vis #ident: #runtime::Field<#owner, #ty, #runtime::form::#form, #runtime::access::#access>)
+        let (doc, ident, [form, access]) = (place + limit, names::generated(ident), [form, access].map(names::word));
+        quote! {
+            #[doc = #doc]
+            #vis #ident: #runtime::Field<#owner, #ty, #runtime::form::#form, #runtime::access::#access>
+        }
     });
     quote! {
         #[doc = #doc]
         #vis struct #name { #(#members),* }
         impl ::core::marker::Copy for #name {}
+        #[automatically_derived]
         impl ::core::clone::Clone for #name {
             fn clone(&self) -> Self { *self }
         }

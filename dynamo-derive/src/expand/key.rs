@@ -92,7 +92,9 @@ pub fn impls(entity: &Entity) -> TokenStream {
             fn clone(&self) -> Self { #clone }
         }
         impl ::core::fmt::Debug for #key {
-            fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { __p::key_debug(self, #name, __f) }
+            fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                __p::key_debug(self, #name, __f)
+            }
         }
         impl ::core::cmp::PartialEq for #key {
             fn eq(&self, __other: &Self) -> ::core::primitive::bool { __p::key_eq(self, __other) }
@@ -109,7 +111,10 @@ fn functions(entity: &Entity) -> TokenStream {
     let keys: Vec<_> = entity.primary().zip([("pk", "partition"), ("sk", "sort")]).collect();
     let compose = keys.iter().enumerate().map(|(position, (template, (function, kind)))| {
         let (function, template) = (names::word(function), docs::code(&template.text));
-        let doc = format!("The stored {kind} key, {template}.\n\n# Errors\n\n`InvalidKey` if a part does not fit its format, or the key is empty or too long.");
+        let doc = format!(
+            "The stored {kind} key, {template}.\n\n# Errors\n\n\
+             `InvalidKey` if a part does not fit its format, or the key is empty or too long."
+        );
         quote!(#[doc = #doc] pub fn #function(&self) -> __p::Result<__p::KeyValue> { __p::compose(self, #position) })
     });
     let arguments = keys.iter().map(|(_, (function, _))| names::word(function));

@@ -1,8 +1,8 @@
 //! The generated code, one file for each thing emitted.
 //!
-//! Inside [`Runtime::scope`](crate::runtime::Runtime::scope) the runtime is `__p`. Locals and type parameters start with
-//! two underscores so that they hide nothing of the user's, and they keep the macro's span: under `macro_rules!`, a
-//! local with a span of the user's would not resolve.
+//! Inside [`Runtime::scope`](crate::runtime::Runtime::scope) the runtime is `__p`. Locals and type parameters start
+//! with two underscores so that they hide nothing of the user's, and they keep the macro's span: under `macro_rules!`,
+//! a local with a span of the user's would not resolve.
 
 mod codec;
 mod def;

@@ -92,7 +92,10 @@ impl<'a> Chain<'a> {
         quote! {
             #[doc = #doc]
             pub fn #method(#(#arguments: impl __p::PartArg<#types>),*) -> #first {
-                #name(__p::KeyCondition::on(#index) #(.is(#numbers, __p::PartArg::as_part(&#arguments)))*, ::core::marker::PhantomData)
+                #name(
+                    __p::KeyCondition::on(#index) #(.is(#numbers, __p::PartArg::as_part(&#arguments)))*,
+                    ::core::marker::PhantomData,
+                )
             }
         }
     }

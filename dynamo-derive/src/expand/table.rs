@@ -72,7 +72,9 @@ fn item_impls(item: &Ident, entities: &[Path], variants: &[Ident]) -> TokenStrea
         }
         impl ::core::clone::Clone for #item where #(for<'a> #entities: ::core::clone::Clone),* {
             fn clone(&self) -> Self {
-                match *self { #(Self::#variants(ref __entity) => Self::#variants(::core::clone::Clone::clone(__entity))),* }
+                match *self {
+                    #(Self::#variants(ref __entity) => Self::#variants(::core::clone::Clone::clone(__entity))),*
+                }
             }
         }
         impl ::core::cmp::PartialEq for #item where #(for<'a> #entities: ::core::cmp::PartialEq),* {
@@ -100,7 +102,8 @@ fn def(ident: &Ident, table: &Table) -> TokenStream {
     quote! {
         __p::TableDef {
             rust_name: #rust_name, name: #name, pk: #pk, sk: #sk, indexes: &[#(#indexes),*], separator: #separator,
-            type_attribute: #type_attribute, ttl: #ttl, partial: #partial, stream: #stream, billing: __p::Billing::#billing,
+            type_attribute: #type_attribute, ttl: #ttl, partial: #partial, stream: #stream,
+            billing: __p::Billing::#billing,
         }
     }
 }
@@ -119,5 +122,7 @@ fn index(index: &Index, table: &Table) -> TokenStream {
         (None, Some(_)) => quote!(KeysOnly),
         (None, None) => quote!(All),
     };
-    quote!(__p::IndexDef { name: #name, global: #global, pk: &[#(#pk),*], sk: &[#(#sk),*], projected: __p::Projected::#projected })
+    quote!(__p::IndexDef {
+        name: #name, global: #global, pk: &[#(#pk),*], sk: &[#(#sk),*], projected: __p::Projected::#projected,
+    })
 }
