@@ -1,10 +1,12 @@
 //! What the test binaries share: a fresh table, its raw items, and a wire that records and faults requests.
 
+mod canned;
 mod wire;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+pub use canned::{Body, Canned};
 use dynamo_model::{Db, Engine, Item, ItemKey, Table};
 use serde_json::Value;
 pub use wire::{Fate, Sent, Wire};
