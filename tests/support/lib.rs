@@ -1,6 +1,7 @@
 //! What the test binaries share: a fresh table, its raw items, and a wire that records and faults requests.
 
 mod canned;
+pub mod designs;
 mod wire;
 
 use std::sync::atomic::{AtomicU32, Ordering};
