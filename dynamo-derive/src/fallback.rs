@@ -4,6 +4,8 @@
 //! reports nothing more about code that touches a type in error, so no use of the stubs, with any arguments, adds an
 //! error.
 
+mod reads;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::DeriveInput;

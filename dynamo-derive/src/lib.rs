@@ -164,6 +164,47 @@ pub fn nested(input: TokenStream) -> TokenStream {
     })
 }
 
+/// Names entities that share a partition, so that one query reads them.
+///
+/// On a struct, each field is an entity `E`, an `Option<E>` or a `Vec<E>`. For a struct `Account` it defines
+/// `Account::members()`, `AccountMembers` and `AccountSelection`, which is `Debug`, `Clone` and `PartialEq` where every
+/// entity is. On an enum, each variant holds one entity, and the enum gets `From` for each.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `index = "GSI1"` | The partition is one of this index, which every member must declare, and not of the table |
+/// | `hydrate` | The index lacks attributes, so the whole items are fetched from the table |
+///
+/// The members' partition templates must have the same literals, and parts of the same formats. Their fields' names may
+/// differ.
+#[proc_macro_derive(Collection, attributes(dynamo))]
+pub fn collection(input: TokenStream) -> TokenStream {
+    derive(input, "Collection", |input, options, runtime| {
+        let errors = options.errors;
+        let collection = ast::collection::Collection::new(input, options).filter(|_| errors.is_empty());
+        let output = collection.map(|collection| expand::collection::expand(input, &collection, runtime));
+        output.ok_or(|stubs: Fallback| stubs.collection())
+    })
+}
+
+/// Describes part of an entity, on a struct whose fields have the names and types of some of the entity's.
+///
+/// Each field is read as the entity reads it, so a field has no options. A projection cannot be saved.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `entity = Order` | The entity. Required |
+/// | `index = by_status` | The query function of an index that holds only some attributes, among them all of these. May be repeated |
+#[proc_macro_derive(Projection, attributes(dynamo))]
+pub fn projection(input: TokenStream) -> TokenStream {
+    derive(input, "Projection", |input, options, runtime| {
+        let errors = options.errors;
+        let projection = ast::projection::Projection::new(input, options).filter(|_| errors.is_empty());
+        let output = projection.map(|projection| expand::projection::expand(&input.ident, &projection, runtime));
+        output.ok_or(|stubs: Fallback| stubs.projection())
+    })
+}
+
 /// Runs one derive. `expand` gives its output, or else, having recorded a mistake, a function that picks its stubs.
 fn derive<Stubs: FnOnce(Fallback) -> proc_macro2::TokenStream>(
     input: TokenStream,

@@ -6,6 +6,7 @@ pub use std::vec::Vec;
 pub use serde::{Deserialize, Serialize};
 
 pub use crate::codec::{Decoder, Encoder, JsonSource, Probe, Scalar, Sink, Source, ValueSink, ValueSource, ViaSerde};
+pub use crate::collection::{Collection, Gathered, Member, MemberOf, Members, Pick, Selected, is_global, is_partial};
 pub use crate::error::Result;
 pub use crate::expr::capability::Element;
 pub use crate::expr::{
@@ -14,7 +15,8 @@ pub use crate::expr::{
 pub use crate::key::{Arg, KeyPart, KeyValue, OrderedPart, Part, PartArg, PartRange, PrefixArg, TextPart};
 pub use crate::model::{
     Batchable, Entity, EntityKey, Hook, KeyField, KeyParts, Lists, Locate, Model, Reader, Row, Rows, Table, Writer,
-    belongs, compose, fill, key_debug, key_eq, key_hash, parse, with_value,
+    belongs, compose, fill, flattens_in_order, key_debug, key_eq, key_hash, parse, with_value,
 };
+pub use crate::projection::{HeldBy, JsonRow, OutsideKeys, PickedViaSerde, Projection};
 pub use crate::schema::*;
 pub use crate::tree::{Tree, TreeDef};

@@ -1,9 +1,11 @@
 //! What each derive's input means, with names resolved and the user's spans kept.
 
+pub mod collection;
 pub mod entity;
 pub mod field;
 pub mod key_part;
 pub mod nested;
+pub mod projection;
 mod resolve;
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};

@@ -5,6 +5,7 @@
 //! a local with a span of the user's would not resolve.
 
 mod codec;
+pub mod collection;
 mod def;
 mod docs;
 pub mod entity;
@@ -14,6 +15,7 @@ mod key;
 pub mod key_part;
 pub mod names;
 pub mod nested;
+pub mod projection;
 mod query;
 pub mod table;
 

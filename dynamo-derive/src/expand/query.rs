@@ -119,11 +119,10 @@ impl<'a> Chain<'a> {
             impl<__S> __p::KeyQuery for #name<__S> {
                 type Entity = #owner;
                 type Via = __p::Via<#via>;
+                type Slot = __p::Slot<#slot>;
                 fn into_condition(self) -> __p::KeyCondition { self.0 }
             }
-            impl __p::Partition for #first {
-                type Slot = __p::Slot<#slot>;
-            }
+            impl __p::Partition for #first {}
         }
     }
 

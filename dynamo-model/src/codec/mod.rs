@@ -22,7 +22,7 @@ pub use decoder::{Decoder, Source, Token};
 pub use encoder::{Container, Encoder, Sink};
 pub use json_sink::JsonSink;
 pub use json_source::JsonSource;
-pub use native::{Member, Probe, ViaSerde};
+pub use native::{Member, Native, Probe, ViaSerde};
 pub use scalar::Scalar;
 pub(crate) use ser::map_key;
 pub use value_sink::ValueSink;

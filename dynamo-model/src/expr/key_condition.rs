@@ -20,6 +20,8 @@ pub trait KeyQuery {
     type Via;
 
     #[doc(hidden)]
+    type Slot;
+    #[doc(hidden)]
     fn into_condition(self) -> KeyCondition;
 }
 
@@ -28,10 +30,7 @@ pub trait KeyQuery {
     message = "`{Self}` has sort parts, which would not apply to the other members of a collection",
     note = "pass only the partition; give one member a range with `.matching(..)` in a selection"
 )]
-pub trait Partition: KeyQuery {
-    #[doc(hidden)]
-    type Slot;
-}
+pub trait Partition: KeyQuery {}
 
 /// The table (0), or one of its indexes, as a type.
 pub struct Slot<const POSITION: usize>;

@@ -57,8 +57,17 @@ impl Pattern {
 
     /// Whether the two spell the same keys, whatever their fields are called.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let form = |piece: &Piece| (piece.spelling, piece.descending, piece.tail);
-        self.template.head == other.template.head && self.pieces.iter().map(form).eq(other.pieces.iter().map(form))
+        let end = |pattern: &Self| (pattern.pieces.len(), pattern.pieces.last().map(|piece| piece.tail));
+        end(self) == end(other) && self.starts_like(other, self.pieces.len())
+    }
+
+    /// Whether the two spell the same up to the end of their first `count` parts.
+    pub(crate) fn starts_like(&self, other: &Self, count: usize) -> bool {
+        let form = |pattern: &Self, position: usize| {
+            let piece = pattern.pieces.get(position)?;
+            Some((piece.spelling, piece.descending, (position + 1 < count).then_some(piece.tail)))
+        };
+        self.template.head == other.template.head && (0..count).all(|at| form(self, at) == form(other, at))
     }
 
     /// The key for these values, or `None` if one is missing.

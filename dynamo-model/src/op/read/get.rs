@@ -38,6 +38,12 @@ impl<T: Table> Db<T> {
 }
 
 impl<E: Entity, V> Get<E, V> {
+    /// The same item, read by `reader`, which needs only these attributes.
+    pub(crate) fn read_as<W>(self, reader: Reader<W>, projection: Option<Vec<&'static str>>) -> Get<E, W> {
+        let Self { connection, key, consistent, entity, .. } = self;
+        Get { connection, key, reader, projection, consistent, entity }
+    }
+
     /// Reads the latest write, at twice the read units.
     pub fn consistent(mut self) -> Self {
         self.consistent = true;

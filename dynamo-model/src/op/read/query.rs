@@ -175,10 +175,15 @@ impl<E, I, V: Send + 'static> Query<E, I, V> {
     fn start(self) -> (Call, Result<Pager<V>>) {
         let operation = if matches!(self.plan, Ok(Plan { rows: Source::Scan(..), .. })) { "scan" } else { "query" };
         let entity = if let [only] = &self.readers[..] { Some(only.model.def.name) } else { None };
-        let call = Call::new(self.connection, operation, entity);
-        let pager = Self::prepare(self.plan, self.readers, self.filter)
-            .and_then(|(plan, judge)| Pager::new(&call, plan, judge, self.after.as_ref()));
+        let call = Call::new(self.connection.clone(), operation, entity);
+        let pager = self.pager(&call);
         (call, pager)
+    }
+
+    /// Its rows, for a call that may make other queries too.
+    pub(crate) fn pager(self, call: &Call) -> Result<Pager<V>> {
+        let (plan, judge) = Self::prepare(self.plan, self.readers, self.filter)?;
+        Pager::new(call, plan, judge, self.after.as_ref())
     }
 
     /// The first request that it would send for each shard or segment, from the beginning. There is none if no row

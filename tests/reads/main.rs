@@ -1,0 +1,9 @@
+//! Reads across entities: collections, trees, change events and published designs.
+
+mod collections;
+mod designs;
+mod events;
+mod graphql;
+mod projections;
+mod selections;
+mod trees;
