@@ -92,7 +92,12 @@ fn tree(entity: &Entity, &Tree { id, parent, index, .. }: &Tree) -> TokenStream 
         link.name(),
     );
     let refuse = quote_spanned!(link.ident.span()=> ::core::panic!("{}", #message));
+    let table = &entity.table;
+    let check = quote_spanned! {ident.span()=>
+        __p::rules::check_tree(<#table as __p::Table>::DEF, <#ident as __p::Entity>::DEF, #index)
+    };
     quote! {
+        const _: () = #check;
         impl __p::Tree for #ident {
             const TREE: __p::TreeDef = __p::TreeDef { id: #id, parent: #parent, index: #index };
         }

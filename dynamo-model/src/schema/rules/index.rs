@@ -73,6 +73,23 @@ const fn check_count(
     )
 }
 
+/// A child that its tree's index left out would be missing from every walk.
+pub(super) const fn check_tree(entity: &EntityDef, index: &EntityIndex) -> Verdict {
+    each!(template in index.sk => {
+        each!(part in template.parts => {
+            let field = &entity.fields[part.field];
+            if matches!(field.part, Some(PartDef { optional: true, .. })) && !matches!(field.role, Role::Parent) {
+                refuse!(
+                    "a tree needs every child in `{}`, but an item is left out of it while `{}.{}` is `None`",
+                    "sort the index by fields that are no `Option`",
+                    index.method, entity.name, field.name,
+                );
+            }
+        });
+    });
+    Ok(())
+}
+
 /// DynamoDB puts an item in every index whose key attributes it has, whatever wrote them.
 pub(super) const fn check_membership(table: &TableDef, entity: &EntityDef, keys: &[Key<'_>]) -> Verdict {
     each!(def in table.indexes => {

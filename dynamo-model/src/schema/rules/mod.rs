@@ -92,6 +92,12 @@ pub const fn check_projection(
     report(projection::check(table, entity, projection_name, method, fields), table, &[entity]);
 }
 
+/// Checks that the entity's index at `entity_index` holds every node that has a parent.
+#[track_caller]
+pub const fn check_tree(table: &TableDef, entity: &EntityDef, entity_index: usize) {
+    report(index::check_tree(entity, &entity.indexes[entity_index]), table, &[entity]);
+}
+
 /// Checks that `members` share a partition of the named index, or else of the table.
 #[track_caller]
 pub const fn check_collection(
