@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Throttled,
     /// The write may or may not have been applied: its reply was lost.
     OutcomeUnknown,
+    /// The write was applied, but the item that it was to return does not decode.
+    UnreadableResult,
     /// A value cannot be spelled in its key, or text is not a key of this entity.
     InvalidKey,
     /// A value cannot be stored, or a stored item does not decode.

@@ -41,6 +41,8 @@ pub enum Fate {
     ServerErrorAfter,
     /// The server applies it, and a byte of the reply changes on the way.
     CorruptReply,
+    /// The server applies it, and the second half of the reply never arrives.
+    CutReply,
     /// The server gets this request in its place, and the function edits the reply.
     Edit(Value, Box<dyn FnOnce(&mut Value) + Send>),
     /// The server answers it once this has run, such as another client's write or a delay.
@@ -158,6 +160,19 @@ impl Wire {
         Ok((status, ByteStream::new(response.into_body()).collect().await.expect("the reply is whole").to_vec()))
     }
 
+    /// The server's reply, changed at its middle after the checksum was taken.
+    async fn damage(
+        &self,
+        request: HttpRequest,
+        change: fn(&mut Vec<u8>, usize),
+    ) -> Result<HttpResponse, ConnectorError> {
+        let (status, mut body) = self.forward(request).await?;
+        let (mut reply, middle) = (response(status, body.clone()), body.len() / 2);
+        change(&mut body, middle);
+        *reply.body_mut() = body.into();
+        Ok(reply)
+    }
+
     async fn carry(self, mut request: HttpRequest) -> Result<HttpResponse, ConnectorError> {
         let text = |json: Value| json.to_string().into_bytes();
         match self.fate(&request) {
@@ -169,14 +184,8 @@ impl Wire {
             Fate::ServerErrorAfter => {
                 self.forward(request).await.map(|_| response(500, text(json!({ "__type": "InternalServerError" }))))
             }
-            Fate::CorruptReply => {
-                let (status, mut body) = self.forward(request).await?;
-                let mut reply = response(status, body.clone());
-                let middle = body.len() / 2;
-                body[middle] ^= 1;
-                *reply.body_mut() = body.into();
-                Ok(reply)
-            }
+            Fate::CorruptReply => self.damage(request, |body, middle| body[middle] ^= 1).await,
+            Fate::CutReply => self.damage(request, Vec::truncate).await,
             Fate::Edit(body, edit) => {
                 let body = text(body);
                 request.headers_mut().insert("content-length", body.len().to_string());

@@ -140,32 +140,28 @@ impl Action {
         Some((clause, self.site.is_writable() & guard))
     }
 
-    /// Makes the change in an item that is stored as we write it. Gives the value, if it assigned one.
-    pub(crate) fn apply(&self, item: &mut Item) -> Result<Option<&Assigned>> {
+    /// Makes the change in an item that is stored as we write it.
+    pub(crate) fn apply(&self, item: &mut Item) -> Result<()> {
+        // A map that serde omits is still there in the entity, as its default.
+        for (outer, default) in &self.site.outer_defaults {
+            if outer.get(item).is_none() {
+                outer.put(item, Some(default.clone()));
+            }
+        }
         let path = &self.site.path;
         let stored = path.get(item);
         let current = stored.or(self.site.default()).filter(|value| !value.is_null());
-        let (new, assigned) = match &self.change {
-            Change::SetIfAbsent(_) if stored.is_some_and(|value| !value.is_null()) => return Ok(None),
-            Change::Set(assigned) | Change::SetIfAbsent(assigned) => (assigned.value.clone(), Some(assigned)),
-            // An empty list reads as an empty set, where no attribute would read as the default.
-            change => (
-                Some(
-                    changed(change, current)
-                        .map_err(|error| error.within(path))?
-                        .unwrap_or(AttributeValue::L(Vec::new())),
-                ),
-                None,
-            ),
-        };
-        let removes = new.is_none();
-        match path.put(item, new) {
-            None if !removes => {
-                Err(Error::request("the map or list element that it goes in does not exist; set that whole")
-                    .within(path))
-            }
-            _ => Ok(assigned),
+        if matches!(self.change, Change::SetIfAbsent(_)) && stored.is_some_and(|value| !value.is_null()) {
+            return Ok(());
         }
+        let new = changed(&self.change, current).map_err(|error| error.within(path))?;
+        let removes = new.is_none();
+        if path.put(item, new).is_none() && !removes {
+            return Err(
+                Error::request("the map or list element that it goes in does not exist; set that whole").within(path)
+            );
+        }
+        Ok(())
     }
 }
 
@@ -193,7 +189,10 @@ fn changed(change: &Change, current: Option<&AttributeValue>) -> Result<Option<A
         )),
         (Change::Insert(set) | Change::Delete(set), _) => {
             let [current, given] = [current, set.as_ref()].map(|set| set.and_then(value::members).unwrap_or_default());
-            value::set_of(&if matches!(change, Change::Insert(_)) { &current | &given } else { &current - &given })
+            let members =
+                value::set_of(&if matches!(change, Change::Insert(_)) { &current | &given } else { &current - &given });
+            // An empty list reads as an empty set, where no attribute would read as the default.
+            Some(members.unwrap_or(AttributeValue::L(Vec::new())))
         }
         (Change::Set(assigned) | Change::SetIfAbsent(assigned), _) => assigned.value.clone(),
     })

@@ -115,7 +115,7 @@ impl<E: Entity, T: 'static, F: Form, A> Field<E, T, F, A> {
             let path = if slot.def.stored == Stored::Flattened { Path::default() } else { Path::of(slot.attribute) };
             let default = model.default(self.field).filter(|_| slot.def.has_attribute());
             let defaults = default.map(|default| (1, self.operand(&default).ok().flatten())).into_iter().collect();
-            Site { field: self.field, path, defaults, skips: false }
+            Site { field: self.field, path, defaults, skips: false, inside_skipped: false, outer_defaults: Vec::new() }
         });
         site.skips = self.skip.is_some();
         site

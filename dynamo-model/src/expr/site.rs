@@ -15,6 +15,10 @@ pub struct Site {
     pub(super) defaults: Vec<(usize, Option<AttributeValue>)>,
     /// Whether serde omits some values here, so that the result of a change must be seen before it is stored.
     pub(crate) skips: bool,
+    /// The same for a value that holds this one.
+    pub(crate) inside_skipped: bool,
+    /// The defaults of the values that hold this one, outermost first.
+    pub(super) outer_defaults: Vec<(Path, AttributeValue)>,
 }
 
 impl Site {
@@ -26,7 +30,15 @@ impl Site {
         // A default that omits this value leaves it to the value's own default.
         let inherited = inherited.map(|(level, value)| (level, value.or_else(|| default.clone().flatten())));
         let defaults = inherited.chain(default.clone().map(|value| (self.path.0.len() + 1, value))).collect();
-        Self { field: self.field, path: self.path.then(step), defaults, skips: false }
+        let own_default = self.default().map(|default| (self.path.clone(), default.clone()));
+        Self {
+            field: self.field,
+            path: self.path.then(step),
+            defaults,
+            skips: false,
+            inside_skipped: self.skips || self.inside_skipped,
+            outer_defaults: self.outer_defaults.iter().cloned().chain(own_default).collect(),
+        }
     }
 
     /// Refuses a path that no item can have.

@@ -56,7 +56,7 @@ impl Checked {
             Some(checksum) if crc32fast::hash(&bytes) != checksum => {
                 return Err("the reply does not match its x-amz-crc32".into());
             }
-            None if self.keeper.is_some() && !bytes.is_empty() && !is_object() => {
+            None if self.keeper.is_some() && !is_object() => {
                 return Err("the reply is not a JSON object".into());
             }
             _ => {}

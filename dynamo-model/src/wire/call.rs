@@ -125,7 +125,7 @@ impl Call {
         reply: &'de Reply,
         mut member: impl FnMut(&str, &mut JsonSource<'de>) -> Result<bool>,
     ) -> Result<()> {
-        let mut json = JsonSource::new(if reply.bytes.is_empty() { b"{}" } else { &reply.bytes })?;
+        let mut json = JsonSource::new(&reply.bytes)?;
         json.members(|name, json| {
             match name {
                 _ if json.peek() == Some(b'n') => json.skip()?,

@@ -3,6 +3,7 @@
 use std::error::Error as StdError;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use aws_sdk_dynamodb::config::interceptors::{
     BeforeDeserializationInterceptorContextMut, BeforeTransmitInterceptorContextMut,
@@ -23,8 +24,10 @@ use super::body::Checked;
 pub(crate) enum Resend {
     /// It changes nothing.
     Read,
-    /// Applying it twice is applying it once: a plain put or delete, or a transaction with a token.
+    /// Applying it twice is applying it once: a plain put or delete.
     Safe,
+    /// It has a token, which DynamoDB remembers until this time on the SDK's clock.
+    Until(SystemTime),
     Never,
 }
 
@@ -34,8 +37,10 @@ pub(super) struct Exchange(Arc<Mutex<State>>);
 
 #[derive(Default)]
 pub(super) struct State {
-    /// The table of a batch, and the body to send in place of the SDK's.
-    pub(super) request: Option<(String, Bytes)>,
+    /// The body of a batch, to send in place of the SDK's.
+    pub(super) request: Option<Bytes>,
+    /// When attempts must stop.
+    pub(super) deadline: Option<SystemTime>,
     /// The body of the last attempt's reply, if that was a success.
     pub(super) reply: Option<Bytes>,
     pub(super) attempts: u64,
@@ -43,6 +48,8 @@ pub(super) struct State {
     sent: bool,
     /// Whether an attempt ended with neither success nor refusal.
     lost: bool,
+    /// Whether an attempt succeeded, which an interceptor or a timeout may still turn into an error.
+    pub(super) succeeded: bool,
 }
 
 impl State {
@@ -86,18 +93,10 @@ impl Intercept for Exchange {
         _: &RuntimeComponents,
         _: &mut ConfigBag,
     ) -> Result<(), BoxError> {
-        let Some((table, body)) = self.state().request.take() else { return Ok(()) };
+        let Some(body) = self.state().request.take() else { return Ok(()) };
         let request = context.request_mut();
         if !is_plain_json(request.headers()) {
             return Err("batches need the client's default protocol, AWS JSON 1.0".into());
-        }
-        // The SDK wrote only the table's name. If that changed, our body would go to the wrong table.
-        if request
-            .body()
-            .bytes()
-            .is_none_or(|stub| memchr::memmem::find(stub, format!("\"{table}\"").as_bytes()).is_none())
-        {
-            return Err("an interceptor changed the table of a batch; use `Db::with_table_name`".into());
         }
         request.headers_mut().insert("content-length", body.len().to_string());
         *request.body_mut() = SdkBody::from(body);
@@ -107,11 +106,16 @@ impl Intercept for Exchange {
     fn read_before_transmit(
         &self,
         _: &BeforeTransmitInterceptorContextRef<'_>,
-        _: &RuntimeComponents,
+        components: &RuntimeComponents,
         _: &mut ConfigBag,
     ) -> Result<(), BoxError> {
         let mut state = self.state();
+        if state.deadline.is_some_and(|deadline| components.time_source().is_some_and(|time| time.now() > deadline)) {
+            return Err("the transaction's token is too old for it to be sent again".into());
+        }
         state.attempts += 1;
+        // An attempt that timed out was dropped before it could end.
+        state.lost |= state.sent;
         (state.sent, state.reply) = (true, None);
         Ok(())
     }
@@ -144,6 +148,7 @@ impl Intercept for Exchange {
                 (None, None) => false,
             };
         let mut state = self.state();
+        state.succeeded |= matches!(context.output_or_error(), Some(Ok(_)));
         state.lost |= std::mem::take(&mut state.sent) && !is_settled;
         Ok(())
     }

@@ -97,18 +97,23 @@ impl Failure {
             }
             error
         });
-        let error = match error {
-            SdkError::ServiceError(context) => {
-                let mut raw = HttpResponse::new(context.raw().status(), SdkBody::empty());
-                *raw.headers_mut() = context.raw().headers().clone();
-                SdkError::service_error(context.into_err(), raw)
-            }
-            other => other,
-        };
         let summary = summary.unwrap_or_else(|| {
             let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
             causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
         });
+        let without_body = |raw: &HttpResponse| {
+            let mut bare = HttpResponse::new(raw.status(), SdkBody::empty());
+            *bare.headers_mut() = raw.headers().clone();
+            bare
+        };
+        let error = match error {
+            SdkError::ServiceError(context) => {
+                let raw = without_body(context.raw());
+                SdkError::service_error(context.into_err(), raw)
+            }
+            SdkError::ResponseError(context) => SdkError::response_error(summary.clone(), without_body(context.raw())),
+            other => other,
+        };
         Self { error: Error::new(kind, summary).caused_by(error), refusal, unsure }
     }
 

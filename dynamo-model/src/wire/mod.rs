@@ -1,6 +1,7 @@
 //! Requests through the SDK: it signs, routes and retries them, and we read the reply's bytes ourselves.
 
 mod backoff;
+mod batch_input;
 mod body;
 mod call;
 mod exchange;

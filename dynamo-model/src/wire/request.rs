@@ -1,5 +1,7 @@
 //! A request, and handing it to the SDK.
 
+use std::future::ready;
+
 use aws_sdk_dynamodb::Client;
 use aws_sdk_dynamodb::operation::{
     delete_item::DeleteItemInput, get_item::GetItemInput, put_item::PutItemInput, query::QueryInput, scan::ScanInput,
@@ -12,7 +14,7 @@ use futures_util::future::BoxFuture;
 
 use super::exchange::Exchange;
 use super::reply::Output;
-use super::{Failure, Resend};
+use super::{Failure, Resend, batch_input};
 use crate::error::Error;
 
 /// A request as it would be sent, from an operation's `request()`. Print it with `{:#?}`.
@@ -67,12 +69,15 @@ impl Request {
         resend: Resend,
         metered: bool,
     ) -> BoxFuture<'static, Result<Bytes, Failure>> {
-        let swap = |table: &str, mut body: Vec<u8>| {
+        if let Resend::Until(deadline) = resend {
+            exchange.state().deadline = Some(deadline);
+        }
+        let swap = |mut body: Vec<u8>| {
             if metered {
                 body.pop();
                 body.extend_from_slice(br#","ReturnConsumedCapacity":"TOTAL"}"#);
             }
-            exchange.state().request = Some((table.into(), body.into()));
+            exchange.state().request = Some(body.into());
         };
         macro_rules! send {
             ($builder:expr $(, $input:ident: $($setter:ident $field:ident),*)?) => {{
@@ -88,7 +93,7 @@ impl Request {
                     match (result, state.reply.take()) {
                         (Ok(output), Some(bytes)) if !output.is_filled() => Ok(bytes),
                         (Ok(output), _) => Ok(output.to_json()?),
-                        (Err(error), _) => Err(Failure::new(error, state.is_unsure())),
+                        (Err(error), _) => Err(Failure::new(error, state.is_unsure() || state.succeeded)),
                     }
                 })
             }};
@@ -130,14 +135,24 @@ impl Request {
             Self::TransactWriteItems(input) => {
                 send!(client.transact_write_items(), input: set_transact_items transact_items, set_client_request_token client_request_token)
             }
+            Self::BatchGetItem { table, body } if batch_input::is_needed(client) => match batch_input::reads(&body) {
+                Ok(reads) => send!(client.batch_get_item().request_items(table, reads)),
+                Err(error) => Box::pin(ready(Err(error.into()))),
+            },
+            Self::BatchWriteItem { table, body } if batch_input::is_needed(client) => {
+                match batch_input::writes(&body) {
+                    Ok(writes) => send!(client.batch_write_item().request_items(table, writes)),
+                    Err(error) => Box::pin(ready(Err(error.into()))),
+                }
+            }
             // The typed input keeps the table's name, which endpoint rules may use.
             Self::BatchGetItem { table, body } => {
-                swap(&table, body);
+                swap(body);
                 let keys = KeysAndAttributes::builder().set_keys(Some(Vec::new())).build();
                 send!(client.batch_get_item().set_request_items(keys.ok().map(|keys| [(table, keys)].into())))
             }
             Self::BatchWriteItem { table, body } => {
-                swap(&table, body);
+                swap(body);
                 send!(client.batch_write_item().request_items(table, Vec::new()))
             }
         }

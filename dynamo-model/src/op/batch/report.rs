@@ -51,7 +51,19 @@ pub struct Unfinished<T, I> {
 
 impl<T, I> fmt::Debug for Unfinished<T, I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.error.fmt(f)
+        fmt::Debug::fmt(&self.error, f)
+    }
+}
+
+impl<T, I> fmt::Display for Unfinished<T, I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.error, f)
+    }
+}
+
+impl<T, I> std::error::Error for Unfinished<T, I> {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.error.source()
     }
 }
 

@@ -132,6 +132,15 @@ impl<T: Table> Db<T> {
         self.batch("batch_delete", keys.into_iter(), |input, _| Poll::Ready(input.next()), encode_delete)
     }
 
+    /// [`batch_delete`](Self::batch_delete) from a stream.
+    pub fn batch_delete_stream<'a, L, S>(&self, keys: S) -> Batch<'a, L, S>
+    where
+        S: Stream<Item = L> + Unpin,
+        L: Locate<Entity: Batchable<Table = T>>,
+    {
+        self.batch("batch_delete", keys, S::poll_next_unpin, encode_delete)
+    }
+
     /// Makes any number of puts and deletes, of any entities.
     pub fn batch_write<'a, I: IntoIterator<Item = BatchWrite<'a, T>>>(
         &self,

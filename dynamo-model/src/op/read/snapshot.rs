@@ -14,8 +14,9 @@ use crate::db::Db;
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::ItemKey;
 use crate::model::{Entity, Table};
+use crate::op::write::Reasons;
 use crate::schema::limits;
-use crate::wire::{Backoff, Call, Connection, Request, Resend};
+use crate::wire::{Backoff, Call, Cancellation, Connection, Failure, Refusal, Request, Resend};
 
 /// One read of a transaction.
 pub struct Wanted {
@@ -140,7 +141,7 @@ impl<G: Gets> ReadTransaction<G> {
                 Ok(reply) => break reply,
                 Err(failure) => match failure.passing() {
                     Some(_) if backoff.wait().await => {}
-                    kind => return Err(kind.into_iter().fold(failure.error, Error::with_kind)),
+                    _ => return Err(explained(failure)),
                 },
             }
         };
@@ -165,6 +166,18 @@ impl<G: Gets> ReadTransaction<G> {
         })?;
         self.gets.decode(&mut found.into_iter(), call.connection.second())
     }
+}
+
+/// The error of the first read that was cancelled, with the reasons of all.
+fn explained(failure: Failure) -> Error {
+    let Refusal::Cancelled(cancellations) = failure.refusal else { return failure.error };
+    let reasons = cancellations.into_iter().map(|cancellation| match cancellation {
+        Cancellation::None | Cancellation::Condition(_) => None,
+        Cancellation::Passing(kind) => Some(Error::new(kind, "the transaction was cancelled each time it was tried")),
+        Cancellation::Invalid(message) => Some(Error::request(message)),
+    });
+    let refusal = Reasons(reasons.collect()).refuse().err();
+    refusal.map(|error| error.with_source_of(&failure.error)).unwrap_or(failure.error)
 }
 
 impl<G: Gets> IntoFuture for ReadTransaction<G> {

@@ -151,7 +151,9 @@ impl BlindUpdate {
         match &action.change {
             _ if def.stored == Stored::Flattened => return false,
             Change::Set(assigned) if is_top => self.assign(field, assigned.clone()),
-            _ if !def.aliases.is_empty() || def.skips => return false,
+            _ if !def.aliases.is_empty() || def.skips || action.site.inside_skipped => return false,
+            // Bytes are binary, to which DynamoDB cannot append.
+            Change::Append(_) if matches!(def.stored, Stored::Scalar(_)) => return false,
             _ => {
                 let has_no_empty = matches!(
                     def.stored,

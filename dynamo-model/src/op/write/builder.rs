@@ -19,7 +19,7 @@ use crate::wire::{Call, Connection, Request};
 /// # Errors
 /// Besides the refusals that each call lists: `InvalidKey` or `InvalidItem` for what cannot be stored, `Contention`
 /// and `Throttled`. After any of these nothing was written. `OutcomeUnknown` says that the reply was lost;
-/// [`exactly_once`](Self::exactly_once) avoids that.
+/// [`exactly_once`](Self::exactly_once) avoids that. `UnreadableResult` says that the write was applied.
 #[must_use = "a write does nothing until it is awaited"]
 pub struct Write<'a, E, K, R> {
     connection: Arc<Connection>,
@@ -118,7 +118,7 @@ impl<T: Table> Db<T> {
     }
 
     /// Reads an item, calls `change` on it, and writes the difference if the item has not changed meanwhile; if it
-    /// has, `change` is called again. Gives the new entity.
+    /// has, `change` is called again. Gives the new entity. What `change` does to a version or timestamp is ignored.
     ///
     /// If the primary key changes, the item moves in one transaction. Attributes that the model does not know are
     /// kept.
@@ -223,7 +223,13 @@ impl<'a, E: Entity, K, R: 'a> IntoFuture for Write<'a, E, K, R> {
             let result = entity.and_then(|entity| {
                 finish(entity).ok_or_else(|| Error::new(ErrorKind::Service, "the reply holds no item"))
             });
-            result.map_err(|error| call.fail(error.prefixed("the write was applied, but its item cannot be returned")))
+            result.map_err(|error| {
+                call.fail(
+                    error
+                        .with_kind(ErrorKind::UnreadableResult)
+                        .prefixed("the write was applied, but its item cannot be returned"),
+                )
+            })
         })
     }
 }

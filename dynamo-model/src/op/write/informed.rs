@@ -7,10 +7,10 @@ use super::merge::{difference, merge};
 use super::step::{Effect, Purpose, Step};
 use crate::codec::{Item, Token, scalar, value};
 use crate::error::{Error, ErrorKind, Result};
-use crate::expr::{Action, Node, Path};
+use crate::expr::{Action, Change, Node, Path};
 use crate::key::{Integer, KeyValue, Part};
 use crate::model::{Encoded, Mode, Model, Overrides};
-use crate::schema::{Role, limits};
+use crate::schema::{Role, Stored, limits};
 use crate::wire::Connection;
 
 const LENIENT: Mode<'static> = Mode { stamps: &[], lenient: true };
@@ -65,17 +65,49 @@ impl Model {
             & Node::all(names.into_iter().map(|name| Node::unchanged(Path::of(name.to_owned()), stored.get(name))))
     }
 
-    /// The entity that `item`, stored as we write it, becomes by these changes.
+    /// What these changes make of `item`, which is stored as we write it, and the entity that it then is.
     fn apply(&self, actions: &[Action], mut item: Item, mode: Mode<'_>) -> Result<(Item, Encoded)> {
+        let has_place = |action: &Action| self.fields[action.site.field].def.stored != Stored::KeyOnly;
         let mut overrides = Overrides::new();
         for action in actions {
-            let field = action.site.field;
-            if let Some(assigned) = action.apply(&mut item)?.filter(|_| self.fields[field].def.part.is_some()) {
-                overrides.retain(|(other, _)| *other != field);
-                overrides.push((field, assigned.part.clone()));
+            let (field, def) = (action.site.field, self.fields[action.site.field].def);
+            if has_place(action) {
+                action.apply(&mut item)?;
+            }
+            // A key still spells the old value, which must not stand in for an attribute that is gone.
+            overrides.retain(|(other, _)| *other != field);
+            match &action.change {
+                Change::Set(assigned) | Change::SetIfAbsent(assigned)
+                    if def.part.is_some() && (!has_place(action) || action.site.path.get(&item).is_none()) =>
+                {
+                    overrides.push((field, assigned.part.clone()));
+                }
+                _ => {}
             }
         }
-        Ok((item.clone(), (self.reread)(item, overrides, mode)?))
+        let new = (self.reread)(item.clone(), overrides, mode)?;
+        // What a change wrote and the entity omits, such as an emptied list, must not pass for unknown.
+        for Action { site, .. } in actions.iter().filter(|action| has_place(action)) {
+            let mut starts = (1..=site.path.0.len()).map(|length| site.path.start(length));
+            if let Some(omitted) = starts.find(|start| start.get(&new.item).is_none()) {
+                omitted.put(&mut item, None);
+            }
+        }
+        Ok((item, new))
+    }
+
+    /// `stored` as we would write it, which is `base` and all that is unknown. A default that only fills a gap is
+    /// left out where `set_if_absent` is to find that gap.
+    fn start_of_update(&self, actions: &[Action], stored: &Item, base: &Item) -> Item {
+        let mut item = merge(self, stored, base, base);
+        for Action { site, .. } in actions.iter().filter(|action| matches!(action.change, Change::SetIfAbsent(_))) {
+            let is_aliased = self.fields[site.field].def.aliases.iter().any(|&alias| stored.contains_key(alias));
+            let is_default = site.path.get(base).zip(site.default()).is_some_and(|(a, b)| value::same(a, b));
+            if is_default && !is_aliased && site.path.get(stored).is_none() {
+                site.path.put(&mut item, None);
+            }
+        }
+        item
     }
 }
 
@@ -93,8 +125,12 @@ impl Intent<'_> {
             !model.markers.is_empty() || (live.is_some() && matches!(self.kind, Kind::Update(..) | Kind::Modify(_)));
         let base = ours.filter(|_| needs_base && !matches!(self.kind, Kind::Check)).map(reread).transpose()?;
         let mut stamps = self.stamps(now, if live.is_some() { Some(version) } else { self.version }, live.is_none())?;
-        if let (Kind::Put(_), Some(live)) = (&self.kind, live) {
-            stamps.extend(model.stored_part(Role::CreatedAt, live).or_else(|| model.time_stamp(Role::CreatedAt, now)));
+        if let (Kind::Put(_) | Kind::Modify(_), Some(live)) = (&self.kind, live) {
+            stamps.extend(
+                model
+                    .stored_part(Role::CreatedAt, live)
+                    .or_else(|| model.time_stamp(Role::CreatedAt, now).filter(|_| matches!(self.kind, Kind::Put(_)))),
+            );
         }
         let mode = Mode { stamps: &stamps, lenient: false };
 
@@ -112,7 +148,7 @@ impl Intent<'_> {
                 (None, model.apply(actions, start.encoded(mode)?.item, mode)?.1)
             }
             (Kind::Update(actions, _), Some((live, base))) => {
-                let (changed, new) = model.apply(actions, merge(model, live, &base.item, &base.item), mode)?;
+                let (changed, new) = model.apply(actions, model.start_of_update(actions, live, &base.item), mode)?;
                 // What the changes left in place and `new` lacks is unknown, but for what the model saw before.
                 let mut seen = new.item.clone();
                 seen.extend(
@@ -153,12 +189,12 @@ impl Intent<'_> {
             Kind::Update(_, None) | Kind::Modify(_) if live.is_none() => return Err(not_found()),
             Kind::Create(_) => {}
             _ if self.version.is_some_and(|in_hand| in_hand != version) => {
-                let stored =
-                    if live.is_some() { format!("the stored one is {version}") } else { "the item is gone".into() };
-                return Err(Error::new(
-                    ErrorKind::VersionConflict,
-                    format!("the version in hand is out of date: {stored}"),
-                ));
+                let cause = if live.is_some() {
+                    "the item has another version than the one in hand"
+                } else {
+                    "the item is gone"
+                };
+                return Err(Error::new(ErrorKind::VersionConflict, cause));
             }
             _ => {}
         }

@@ -11,10 +11,14 @@ mod informed;
 mod intent;
 mod marker;
 mod merge;
+mod reasons;
 mod run;
 mod step;
+mod token;
 mod transaction;
 mod update;
 
 pub use builder::{Changes, Checks, Delete, Modify, Put, Removes, Replaces, Rewrites, Update, Write};
+pub(crate) use intent::Kind;
+pub(crate) use reasons::Reasons;
 pub use transaction::Transaction;

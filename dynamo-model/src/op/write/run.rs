@@ -9,7 +9,9 @@ use aws_sdk_dynamodb::types::ReturnValue;
 use futures_util::future::try_join_all;
 
 use super::intent::{Intent, Kind, Plan, Seen};
+use super::reasons::{Reasons, too_many, twice};
 use super::step::{Effect, Purpose, Step};
+use super::token;
 use crate::codec::{Item, value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::Node;
@@ -32,22 +34,6 @@ pub(crate) enum Returned {
     Reply(Reply),
 }
 
-/// Why each action of a transaction failed, in the caller's order.
-pub(super) struct Reasons(pub(super) Vec<Option<Error>>);
-
-impl Reasons {
-    /// Ends with the first reason, if any action has one.
-    pub(super) fn refuse(&self) -> Result<()> {
-        let Some((position, first)) =
-            self.0.iter().enumerate().find_map(|(position, reason)| Some((position, reason.clone()?)))
-        else {
-            return Ok(());
-        };
-        let error = if self.0.len() > 1 { first.prefixed(format_args!("action {}", position + 1)) } else { first };
-        Err(error.attach(Self(self.0.clone())))
-    }
-}
-
 pub(crate) struct Run<'a> {
     intents: Vec<Intent<'a>>,
     returns: Returns,
@@ -59,7 +45,8 @@ pub(crate) struct Run<'a> {
 /// A request, and for each of its steps the intent that it serves and what its failure means.
 struct Attempt {
     request: Request,
-    resend: Resend,
+    /// `None` for a transaction, which its token governs.
+    resend: Option<Resend>,
     steps: Vec<(usize, Purpose)>,
 }
 
@@ -98,7 +85,11 @@ impl<'a> Run<'a> {
                 Next::Done => return Ok(self.returned(new)),
                 Next::Send(attempt) => attempt,
             };
-            let failure = match send(call, attempt.request, attempt.resend, &mut backoff).await {
+            let sent = match attempt.resend {
+                Some(resend) => call.send(attempt.request, resend).await,
+                None => token::send(call, attempt.request, &mut backoff).await,
+            };
+            let failure = match sent {
                 Ok(reply) if self.is_in_reply(&new) => return Ok(Returned::Reply(reply)),
                 Ok(reply) => {
                     // The write is applied, whatever else the reply says.
@@ -186,7 +177,7 @@ impl<'a> Run<'a> {
                     .map_err(|error| intent.blame(error))?;
                 Next::Send(Attempt {
                     request,
-                    resend: if is_plain { Resend::Safe } else { Resend::Never },
+                    resend: Some(if is_plain { Resend::Safe } else { Resend::Never }),
                     steps: vec![(0, Purpose::Main)],
                 })
             }
@@ -214,8 +205,8 @@ impl<'a> Run<'a> {
             step.action(&intent.connection.table, intent.model.table).map_err(|error| intent.blame(error))
         });
         let input = TransactWriteItemsInput::builder().set_transact_items(Some(actions.collect::<Result<_>>()?));
-        let request = Request::TransactWriteItems(input.client_request_token(token()).build()?);
-        Ok(Attempt { request, resend: Resend::Safe, steps: purposes })
+        let request = Request::TransactWriteItems(input.client_request_token(token::fresh()).build()?);
+        Ok(Attempt { request, resend: None, steps: purposes })
     }
 
     /// A transaction touches an item once. Where one action releases a marker and another claims it, the claim
@@ -280,12 +271,12 @@ impl<'a> Run<'a> {
                     was_contended |= intent.saw(item);
                     continue;
                 }
+                // The plan rested on an item that has changed since, so what else it met says nothing.
+                (Cancellation::Condition(_), _) if matches!(intent.seen, Seen::Stale) => continue,
                 (Cancellation::Condition(_), Purpose::Release(marker)) => {
                     intent.foreign_markers.push(marker.clone());
                     continue;
                 }
-                // The plan rested on an item that has changed since, so what else it met says nothing.
-                (Cancellation::Condition(_), _) if matches!(intent.seen, Seen::Stale) => continue,
                 (Cancellation::Condition(_), Purpose::Arrival) => {
                     Error::new(ErrorKind::AlreadyExists, "another item has the key that it would move to")
                 }
@@ -328,6 +319,8 @@ impl Intent<'_> {
         let item = item.or_else(|| is_bare_create.then(Item::new));
         // It is read again after the wait, when this one would be old.
         self.seen = if had_changed { Seen::Stale } else { Seen::Item(item) };
+        // The writer that changed the item may have claimed these for it.
+        self.foreign_markers.clear();
         had_changed
     }
 
@@ -338,46 +331,4 @@ impl Intent<'_> {
     fn not_unique(&self, field: usize) -> Error {
         self.blame(Error::new(ErrorKind::NotUnique, "another item has this value").within(self.model.label(field)))
     }
-}
-
-/// Sends a request. A transaction is sent again, with its token, while it meets conflicts or its reply is lost.
-async fn send(call: &Call, request: Request, resend: Resend, backoff: &mut Backoff<'_>) -> Result<Reply, Failure> {
-    if !matches!(request, Request::TransactWriteItems(_)) {
-        return call.send(request, resend).await;
-    }
-    let mut unsure = false;
-    loop {
-        let mut failure = match call.send(request.clone(), resend).await {
-            Ok(reply) => return Ok(reply),
-            Err(failure) => failure,
-        };
-        let is_lost =
-            failure.unsure && failure.error.kind() == ErrorKind::Service && matches!(failure.refusal, Refusal::Other);
-        let may_pass = is_lost || failure.passing().is_some();
-        // Had an earlier attempt applied, its token would have made this one succeed.
-        let is_judged = !may_pass && matches!(failure.refusal, Refusal::Cancelled(_));
-        unsure = (unsure || failure.unsure) && !is_judged;
-        failure.unsure = unsure;
-        if !may_pass || !backoff.wait().await {
-            return Err(failure);
-        }
-    }
-}
-
-/// A token that no other transaction has. `RandomState` is seeded by the system, where a program may have seeded
-/// `fastrand` to a constant.
-fn token() -> String {
-    use std::hash::{BuildHasher, RandomState};
-    let state = RandomState::new();
-    // The time tells apart processes that were restored from one snapshot.
-    let [high, low] = [0, 1].map(|half| state.hash_one((half, SystemTime::now())));
-    format!("{high:016x}{low:016x}")
-}
-
-pub(super) fn too_many(count: usize) -> Error {
-    Error::request(format!("the transaction has {count} actions, markers and moves counted, and DynamoDB allows 100"))
-}
-
-pub(super) fn twice() -> Error {
-    Error::request("the transaction touches this item twice")
 }

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 
 use super::intent::{Intent, Kind};
-use super::run::{Reasons, Returns, Run, too_many, twice};
+use super::reasons::{Reasons, too_many, twice};
+use super::run::{Returns, Run};
 use super::{Checks, Write};
 use crate::db::Db;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::expr::Condition;
 use crate::model::{Entity, Locate, Table};
 use crate::schema::limits;
@@ -21,7 +22,7 @@ use crate::wire::{Call, Connection, Request};
 /// Conflicts, throttling and lost replies are retried under one token, so it applies at most once.
 ///
 /// # Errors
-/// The error of the first action that fails; [`Error::reasons`] has those of all. `InvalidRequest`, before anything
+/// The error of the first action that fails; [`reasons`](crate::Error::reasons) has those of all. `InvalidRequest`, before anything
 /// is sent, for more than 100 actions or two on one item.
 #[must_use = "a transaction does nothing until it is awaited"]
 pub struct Transaction<'a, T> {
@@ -117,13 +118,5 @@ impl<'a, T: Table> IntoFuture for Transaction<'a, T> {
             let run = self.run().map_err(|error| call.fail(error))?;
             run.run(&call).await.map(drop).map_err(|error| call.fail(error))
         })
-    }
-}
-
-impl Error {
-    /// For a refused transaction, why each action failed, in the order in which they were added. `None` stands for
-    /// an action with no known fault. Empty for other errors.
-    pub fn reasons(&self) -> &[Option<Error>] {
-        self.attachment::<Reasons>().map_or(&[], |reasons| &reasons.0)
     }
 }
