@@ -133,6 +133,12 @@ impl Error {
         Self::new(ErrorKind::InvalidRequest, message)
     }
 
+    /// The entity, the attribute and the bare message.
+    #[cfg(feature = "admin")]
+    pub(crate) fn parts(&self) -> (Option<&'static str>, Option<&str>, &str) {
+        (self.0.entity, self.attribute(), &self.0.message)
+    }
+
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self

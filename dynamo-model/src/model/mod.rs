@@ -19,6 +19,8 @@ pub use key_field::KeyField;
 pub use layout::Model;
 pub(crate) use layout::{IndexSlot, Overrides};
 pub use projected::flattens_in_order;
+#[cfg(feature = "admin")]
+pub(crate) use row::Contradiction;
 pub use row::Row;
 pub(crate) use rows::{Outcome, RowReader};
 pub use rows::{Reader, Rows};

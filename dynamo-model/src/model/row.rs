@@ -37,6 +37,9 @@ pub struct Row<'de, S> {
     pub(super) overrides: Overrides,
 }
 
+/// Attached to the error of an item whose attributes contradict its primary key.
+pub(crate) struct Contradiction;
+
 /// What an item says of a field, outside an ordinary attribute.
 enum Found<'a> {
     Nothing,
@@ -245,7 +248,7 @@ impl<'de, S: Source<'de>> Row<'de, S> {
         let model = self.model;
         let mut irregular = false;
         let value = match self.index_part(field, &mut irregular)? {
-            Found::Nothing => return model.absent(field, || T::from_part(None)),
+            Found::Nothing => Some(model.absent(field, || T::from_part(None))?),
             Found::Null => T::from_part(None),
             Found::Value(part) => T::from_part(Some(part)),
         };
@@ -271,12 +274,13 @@ impl<'de, S: Source<'de>> Row<'de, S> {
         let key = slot.homes[0].0;
         let name = self.model.kept[key];
         match slot.def.role {
-            _ if from_key => self.bad_key(key),
+            _ if from_key => return self.bad_key(key),
             Role::Computed(_) => {
                 Error::item(format!("`{}`, computed from the attributes, contradicts it", slot.def.name)).within(name)
             }
             _ => Error::item(format!("it contradicts the key `{name}`")).within(slot.attribute),
         }
+        .attach(Contradiction)
     }
 
     fn key(&self, position: usize) -> Option<KeyRef<'_>> {
@@ -317,11 +321,11 @@ impl<'de, S: Source<'de>> Row<'de, S> {
         let mut unreadable = None;
         for &(position, place) in &slot.homes {
             let Some(key) = self.key(position) else { continue };
+            *irregular |= slot.def.has_attribute();
             let pattern = &self.model.keys[position];
             let mut spans: SmallVec<[Span; 8]> = smallvec![(0, 0); pattern.pieces.len()];
             if let Some(part) = pattern.split(key, &mut spans).then(|| pattern.read(key, place, spans[place])).flatten()
             {
-                *irregular |= slot.def.has_attribute();
                 return Ok(Found::Value(part));
             }
             unreadable = Some(position);

@@ -220,7 +220,7 @@ impl Intent<'_> {
     }
 
     /// The steps that turn `stored` into `target`: the difference, or a move.
-    fn change(&self, stored: &Item, target: &Item, new: &Encoded, now: SystemTime) -> Result<Vec<Step>> {
+    pub(crate) fn change(&self, stored: &Item, target: &Item, new: &Encoded, now: SystemTime) -> Result<Vec<Step>> {
         let model = self.model;
         value::size(target)?;
         if new.key == self.key {

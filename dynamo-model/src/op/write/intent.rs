@@ -28,6 +28,9 @@ impl<E: Entity> Storable for E {
 /// Decodes a stored item, changes it and encodes it.
 pub(crate) type Rewrite<'a> = Box<dyn FnMut(Item, Mode<'_>) -> Result<Encoded> + Send + 'a>;
 
+/// Gives the steps for the item as it is stored. They must guard on it.
+pub(crate) type Planner<'a> = &'a (dyn Fn(&Intent<'_>, Option<&Item>, SystemTime) -> Result<Vec<Step>> + Sync);
+
 pub(crate) enum Kind<'a> {
     Create(&'a dyn Storable),
     Put(&'a dyn Storable),
@@ -59,6 +62,8 @@ pub(crate) struct Intent<'a> {
     pub(crate) seen: Seen,
     /// Whether it may change a tree node's parent.
     pub(crate) reparents: bool,
+    /// Plans in place of `kind`, for work on items as they are stored, expired ones too.
+    pub(crate) planner: Option<Planner<'a>>,
     /// Markers that the item's values name, but that another item holds.
     pub(super) foreign_markers: Vec<ItemKey>,
 }
@@ -79,18 +84,22 @@ impl<'a> Intent<'a> {
             Some(Part::Integer(version)) => Some(version),
             _ => None,
         };
-        let (key, condition) = (target.item_key()?, Node::Always(true));
-        Ok(Self {
+        Ok(Self { version, ..Self::at(connection, model, target.item_key()?, kind) })
+    }
+
+    pub(crate) fn at(connection: Arc<Connection>, model: &'static Model, key: ItemKey, kind: Kind<'a>) -> Self {
+        Self {
             connection,
             model,
             key,
             kind,
-            condition,
-            version,
+            condition: Node::Always(true),
+            version: None,
             seen: Seen::Nothing,
             reparents: false,
+            planner: None,
             foreign_markers: Vec::new(),
-        })
+        }
     }
 
     /// Names the item in `error`.
@@ -98,7 +107,7 @@ impl<'a> Intent<'a> {
         error.of(self.model.def.name).at(&self.key)
     }
 
-    pub(super) fn step(&self, effect: Effect, condition: Node) -> Step {
+    pub(crate) fn step(&self, effect: Effect, condition: Node) -> Step {
         Step { key: self.key.clone(), effect, condition, purpose: Purpose::Main }
     }
 

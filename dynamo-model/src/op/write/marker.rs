@@ -25,7 +25,7 @@ impl Model {
 
 impl Intent<'_> {
     /// The steps that turn the markers of `old` into those of `new`.
-    pub(super) fn marker_steps(&self, old: Option<&Encoded>, new: Option<&Encoded>, now: SystemTime) -> Vec<Step> {
+    pub(crate) fn marker_steps(&self, old: Option<&Encoded>, new: Option<&Encoded>, now: SystemTime) -> Vec<Step> {
         let model = self.model;
         let free_or_ours = || {
             let owner = MarkerDef::OWNER.iter().zip(self.key.values());

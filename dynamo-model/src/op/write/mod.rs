@@ -22,3 +22,10 @@ pub use builder::{Changes, Checks, Delete, Modify, Put, Removes, Replaces, Rewri
 pub(crate) use intent::Kind;
 pub(crate) use reasons::Reasons;
 pub use transaction::Transaction;
+#[cfg(feature = "admin")]
+pub(crate) use {
+    intent::{Intent, Planner, Seen},
+    merge::merge,
+    run::{Returns, Run},
+    step::{Effect, Step},
+};

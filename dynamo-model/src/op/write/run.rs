@@ -295,6 +295,15 @@ impl<'a> Run<'a> {
 impl Intent<'_> {
     /// `None` if the item must be read first.
     fn plan(&mut self, now: SystemTime, returns: Returns, tokened: bool) -> Result<Option<Plan>> {
+        if let Some(planner) = self.planner {
+            // With nothing seen it plans for no item, and a refusal returns the one that there is.
+            let stored = match &self.seen {
+                Seen::Stale => return Ok(None),
+                Seen::Nothing => None,
+                Seen::Item(stored) => stored.as_ref(),
+            };
+            return planner(self, stored, now).map(|steps| Some(Plan { steps, new: None }));
+        }
         // A transaction returns no items, so one that is wanted must be known beforehand.
         let is_unreturned = match (returns, &self.kind) {
             (Returns::Nothing, _) | (_, Kind::Create(_)) | (Returns::New, Kind::Put(_)) => false,

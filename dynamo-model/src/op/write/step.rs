@@ -10,14 +10,14 @@ use crate::key::ItemKey;
 use crate::schema::TableDef;
 use crate::wire::Request;
 
-pub(super) struct Step {
+pub(crate) struct Step {
     pub(super) key: ItemKey,
     pub(super) effect: Effect,
     pub(super) condition: Node,
     pub(super) purpose: Purpose,
 }
 
-pub(super) enum Effect {
+pub(crate) enum Effect {
     Put(Item),
     Update(Vec<(Path, Clause)>),
     Delete,
