@@ -95,18 +95,21 @@ impl<E: Entity, T: 'static, F: Form, A> Field<E, T, F, A> {
         let test = |test| Node::Test(site.path.clone(), test);
         let operand =
             |part: &Part<'_>| Ok(self.written(|out| out.part(part, shape))?.unwrap_or(AttributeValue::Null(true)));
-        let compare = |comparison, part| operand(part).map(|operand| test(Test::Compare(comparison, operand)));
-        let ends = storable_ends(ends, shape, self.time());
-        let stored = match &ends {
+        let compare =
+            |comparison, part: &Part<'_>| operand(part).map(|operand| test(Test::Compare(comparison, operand)));
+        let side = |end: &Bound<Part<'_>>, included, excluded| match end {
+            Included(part) => compare(included, part),
+            Excluded(part) => compare(excluded, part),
+            Unbounded => Ok(Node::Always(true)),
+        };
+        let stored = match &storable_ends(ends, shape, self.time()) {
             None => Ok(Node::Always(false)),
+            Some([Unbounded, Unbounded]) => Ok(has_value(&site)),
             Some([Included(low), Included(high)]) => {
                 operand(low).and_then(|low| Ok(test(Test::Between(low, operand(high)?))))
             }
-            Some([Included(low), _]) => compare(Comparison::Ge, low),
-            Some([Excluded(low), _]) => compare(Comparison::Gt, low),
-            Some([_, Included(high)]) => compare(Comparison::Le, high),
-            Some([_, Excluded(high)]) => compare(Comparison::Lt, high),
-            Some([Unbounded, Unbounded]) => Ok(has_value(&site)),
+            Some([low, high]) => side(low, Comparison::Ge, Comparison::Gt)
+                .and_then(|low| Ok(low & side(high, Comparison::Le, Comparison::Lt)?)),
         };
         condition(&site, stored, false)
     }

@@ -1,10 +1,14 @@
 //! DynamoDB's numbers: decimal text of up to 38 significant digits.
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use super::Integer;
 use crate::error::{Error, Result};
 use crate::schema::limits;
+
+/// The exponents of a [`Decimal`] that DynamoDB holds.
+const EXPONENTS: RangeInclusive<i64> = -129..=126;
 
 /// The value of 1 to 19 ASCII digits.
 #[inline]
@@ -52,7 +56,7 @@ impl<'a> Decimal<'a> {
     }
 
     fn fits(&self) -> bool {
-        (-129..=126).contains(&self.exponent)
+        EXPONENTS.contains(&self.exponent)
     }
 }
 
@@ -88,6 +92,18 @@ pub(crate) fn canonical(text: &str) -> Option<String> {
         Ok(whole @ 1..) => format!("{sign}{}.{}", &digits[..whole], &digits[whole..]),
         _ => format!("{sign}0.{}{digits}", "0".repeat(number.exponent.unsigned_abs() as usize)),
     })
+}
+
+/// The nearest number that DynamoDB can hold and that is no further from zero.
+pub(crate) fn toward_zero(text: &str) -> Option<String> {
+    let number = Decimal::parse(text)?;
+    let sign = if number.negative { "-" } else { "" };
+    let (digits, exponent) = match number.exponent {
+        exponent if exponent < *EXPONENTS.start() => return Some("0".into()),
+        exponent if exponent > *EXPONENTS.end() => ("9".repeat(limits::DIGITS), *EXPONENTS.end()),
+        exponent => (number.digits().take(limits::DIGITS).collect(), exponent),
+    };
+    canonical(&format!("{sign}0.{digits}e{exponent}"))
 }
 
 /// The value of a number that is whole, however it is spelled.

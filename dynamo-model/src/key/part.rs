@@ -116,7 +116,10 @@ impl Part<'_> {
             (Self::Text(a), Part::Text(b)) => a.cmp(b),
             (Self::Bool(a), Part::Bool(b)) => a.cmp(b),
             (Self::Integer(a), Part::Integer(b)) => a.cmp(b),
-            (Self::Decimal(a), Part::Decimal(b)) => number::compare(a, b)?,
+            // The end of a range may be an infinite float.
+            (Self::Decimal(a), Part::Decimal(b)) => {
+                number::compare(a, b).or_else(|| a.parse::<f64>().ok()?.partial_cmp(&b.parse().ok()?))?
+            }
             (Self::Time { seconds: a, nanos: m }, Part::Time { seconds: b, nanos: n }) => (a, m).cmp(&(b, n)),
             (Self::Bytes(a), Part::Bytes(b)) => a.cmp(b),
             _ => return None,

@@ -168,10 +168,7 @@ impl KeyRange {
             self.high_excluded =
                 !matches!(&high, KeyValue::Text(text) if text.is_char_boundary(limit)) && high.kind() == KeyType::Text;
             self.high = match cut(high) {
-                KeyValue::Text(mut text) if self.high_excluded => {
-                    text.pop();
-                    after_all(&KeyValue::Text(text))
-                }
+                high if self.high_excluded => after_all(&high),
                 high => Some(high),
             };
         }
@@ -235,25 +232,51 @@ fn inclusive_ends<'a>(ends: &[Bound<Part<'_>>; 2], [low, high]: [Part<'a>; 2]) -
 }
 
 /// Ends that an attribute can hold, and that take in the same stored values; `None` if the range is empty. Times are
-/// rounded inward to their spelling, and an infinite end is open.
+/// rounded inward to their spelling, and numbers to those that DynamoDB has.
 pub(crate) fn storable_ends<'a>(
     ends: &[Bound<Part<'a>>; 2],
     shape: Shape,
     unit: Option<TimeSpelling>,
 ) -> Option<[Bound<Part<'a>>; 2]> {
-    if shape.is_time() {
-        return time::round_inward(ends, unit.unwrap_or(shape.default_time()), false)
-            .map(|values| inclusive_ends(ends, values));
-    }
-    let finite = |end: &Bound<Part<'a>>, outward: &str| match end {
-        Bound::Included(Part::Decimal(text)) | Bound::Excluded(Part::Decimal(text))
-            if number::compare(text, "0").is_none() =>
-        {
-            (text == outward).then_some(Bound::Unbounded)
+    let [low, high] = ends;
+    let ends = match shape {
+        Shape::Decimal | Shape::Integer { .. } => {
+            [storable_number(low, Ordering::Greater)?, storable_number(high, Ordering::Less)?]
         }
-        _ => Some(end.clone()),
+        _ if shape.is_time() => {
+            let unit = unit.unwrap_or(shape.default_time());
+            let [first, last] = time::round_inward(ends, unit, false)?;
+            // An end that needs no rounding stays, so that it also sorts an epoch with a fraction.
+            [(low, first), (high, last)].map(|(end, rounded)| match *end {
+                Bound::Included(Part::Time { seconds, nanos }) | Bound::Excluded(Part::Time { seconds, nanos })
+                    if time::check(seconds, nanos, unit, false).is_err() =>
+                {
+                    Bound::Included(rounded)
+                }
+                _ => end.clone(),
+            })
+        }
+        _ => ends.clone(),
     };
-    Some([finite(&ends[0], "-inf")?, finite(&ends[1], "inf")?]).filter(|ends| !is_empty(ends))
+    (!is_empty(&ends)).then_some(ends)
+}
+
+/// One end of a range of numbers, whose values lie `inward` of it; `None` if no number does.
+fn storable_number<'a>(end: &Bound<Part<'a>>, inward: Ordering) -> Option<Bound<Part<'a>>> {
+    let (Bound::Included(value) | Bound::Excluded(value)) = end else { return Some(Bound::Unbounded) };
+    let storable = match value {
+        Part::Decimal(text) => match number::toward_zero(text) {
+            Some(text) => Part::Decimal(text.into()),
+            None => return (Part::Decimal("0".into()).compare(value) == Some(inward)).then_some(Bound::Unbounded),
+        },
+        Part::Integer(value) => Part::Integer(Integer::parse(&number::toward_zero(&value.to_string())?)?),
+        other => other.clone(),
+    };
+    Some(match storable.compare(value)? {
+        Ordering::Equal => end.clone(),
+        side if side == inward => Bound::Included(storable),
+        _ => Bound::Excluded(storable),
+    })
 }
 
 /// The first and last value in the range that `piece` can spell.
