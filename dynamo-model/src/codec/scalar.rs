@@ -127,12 +127,21 @@ pub(crate) fn read<'a>(
         (Shape::Text | Shape::Fixed { .. } | Shape::Words { .. }, Token::Text(text)) => Some(Part::Text(text)),
         (Shape::Bool, Token::Bool(value)) => Some(Part::Bool(value)),
         // DynamoDB has no set of booleans, so one is a set of these words.
-        (Shape::Bool, Token::Text(word)) if matches!(&*word, "true" | "false") => Some(Part::Bool(word == "true")),
+        (Shape::Bool, Token::Text(word)) if matches!(&*word, "true" | "false") => {
+            *irregular = true;
+            Some(Part::Bool(word == "true"))
+        }
         (Shape::Decimal, Token::Number(digits)) => Some(Part::Decimal(digits)),
         (Shape::Bytes, Token::Binary(bytes)) => Some(Part::Bytes(bytes.into())),
         (Shape::Integer { .. }, Token::Number(digits)) => number::integer(&digits).map(Part::Integer),
-        (Shape::Uuid, Token::Text(text)) => id::read_uuid(&text).map(|id| Part::Integer(id.into())),
-        (Shape::Ulid, Token::Text(text)) => id::read_ulid(&text).map(|id| Part::Integer(id.into())),
+        (Shape::Uuid, Token::Text(text)) => {
+            *irregular |= text.len() != 36 || text.bytes().fold(false, |found, byte| found | byte.is_ascii_uppercase());
+            id::read_uuid(&text).map(|id| Part::Integer(id.into()))
+        }
+        (Shape::Ulid, Token::Text(text)) => {
+            *irregular |= text.bytes().fold(false, |found, byte| found | byte.is_ascii_lowercase());
+            id::read_ulid(&text).map(|id| Part::Integer(id.into()))
+        }
         (_, Token::Text(text)) if shape.is_time() => {
             let exact = if unit.is_epoch() { None } else { time::read_exact(&text, unit, unit.has_zone(&shape)) };
             *irregular |= exact.is_none();

@@ -1,7 +1,10 @@
 //! Where the server cannot judge a condition.
 //!
 //! A field may decode from more than the attribute that we write: from an alias, from a key, from another program's
-//! spelling of a time. For such rows the server is asked to pass the row on, and the client judges it.
+//! spelling of a time or an id. For such rows the server is asked to pass the row on, and the client judges it. Decoding
+//! marks each of them as irregular.
+
+use std::collections::BTreeMap;
 
 use aws_sdk_dynamodb::types::AttributeValue;
 
@@ -18,6 +21,7 @@ fn doubt(model: &Model, field: usize, reserved: &[&str]) -> Node {
     }
     let path = || Path::of(slot.attribute);
     let test = |test| Node::Test(path(), test);
+    let has = |letter: char| test(Test::Contains(AttributeValue::S(letter.into())));
     let keys = slot.homes.iter().map(|&(key, _)| model.kept[key]).filter(|&key| key != slot.attribute);
     let elsewhere = match slot.def.role {
         Role::Computed(_) => Node::Always(true),
@@ -36,16 +40,18 @@ fn doubt(model: &Model, field: usize, reserved: &[&str]) -> Node {
             Node::any(aliases(shape).into_iter().map(Test::Contains).map(test)) | test(Test::Type("L"))
         }
         Stored::Scalar(PartDef { shape: Shape::Bytes, .. }) => test(Test::Type("L")),
+        Stored::Scalar(PartDef { shape: Shape::Bool, .. }) => test(Test::Type("S")),
+        Stored::Scalar(PartDef { shape: Shape::Uuid, .. }) => {
+            test(Test::Size(Comparison::Eq, 32)) | Node::any("ABCDEF".chars().map(has))
+        }
+        Stored::Scalar(PartDef { shape: Shape::Ulid, .. }) => Node::any("abcdefghjkmnpqrstvwxyz".chars().map(has)),
         Stored::Scalar(PartDef { shape, .. }) if shape.is_time() => {
             let unit = slot.time.unwrap_or(shape.default_time());
-            let zoned = unit.has_zone(&shape);
-            let width = test(Test::Size(Comparison::Eq, unit.zeros().len() + usize::from(zoned)));
-            let zone = if zoned {
-                test(Test::Contains(AttributeValue::S("Z".into())))
-            } else {
-                Node::Always(!unit.is_epoch())
-            };
-            (test(Test::Type("S")) & !(width & zone)) | test(Test::Type("L"))
+            let form = unit.zeros().to_owned() + if unit.has_zone(&shape) { "Z" } else { "" };
+            let letters = form.chars().filter(char::is_ascii_uppercase).map(has);
+            let is_ours =
+                Node::Always(!unit.is_epoch()) & test(Test::Size(Comparison::Eq, form.len())) & Node::all(letters);
+            (test(Test::Type("S")) & !is_ours) | test(Test::Type("L"))
         }
         Stored::Scalar(PartDef { shape: shape @ Shape::Words { aliases: [_, ..], .. }, .. }) => {
             test(Test::In(aliases(shape)))
@@ -58,7 +64,23 @@ fn doubt(model: &Model, field: usize, reserved: &[&str]) -> Node {
 impl Node {
     /// A condition that holds only where this one surely does.
     pub(crate) fn surely(&self, model: &Model) -> Self {
-        self.map_fields(false, &mut |field, node, positive| widen(node, doubt(model, field, &[]), positive))
+        self.allowing_for(false, |field| doubt(model, field, &[]))
+    }
+
+    /// The condition, but `outcome` wherever it cannot be judged. `doubt` says where that is so for a field, and is
+    /// asked once for each, since an expression has little room.
+    fn allowing_for(&self, outcome: bool, mut doubt: impl FnMut(usize) -> Node) -> Self {
+        let mut doubts = BTreeMap::new();
+        let judged = self.map_fields(outcome, &mut |field, node, positive| match doubts
+            .entry(field)
+            .or_insert_with(|| doubt(field))
+            .constant()
+        {
+            Some(true) => Self::Always(positive),
+            _ => node,
+        });
+        let doubted = Self::any(doubts.into_values().filter(|doubt| doubt.constant().is_none()));
+        if outcome { judged | doubted } else { judged & !doubted }
     }
 
     /// Whether the condition holds for the entity that `item` decodes to. An item that does not decode is judged as
@@ -69,10 +91,6 @@ impl Node {
             self.holds_for(regular.as_ref().map_or(item, |regular| &regular.item))
         })
     }
-}
-
-fn widen(node: Node, doubt: Node, positive: bool) -> Node {
-    if positive { node | doubt } else { node & !doubt }
 }
 
 /// A filter, split between the server and the client.
@@ -93,7 +111,7 @@ impl Filter {
     /// `reserved` are the keys of the index being queried, which a filter may not name.
     pub(crate) fn new(exact: Node, model: &Model, reserved: &[&str]) -> Self {
         let (mut fields, mut doubtful, mut unjudged) = (Vec::new(), false, false);
-        let server = exact.map_fields(true, &mut |field, node, positive| {
+        let server = exact.allowing_for(true, |field| {
             let slot = &model.fields[field];
             let is_key = slot.def.has_attribute() && reserved.contains(&slot.attribute);
             let doubt = if is_key { Node::Always(true) } else { doubt(model, field, reserved) };
@@ -101,7 +119,7 @@ impl Filter {
             doubtful |= doubt.constant() != Some(false);
             // Decoding passes over a computed attribute, so it cannot tell that one is missing.
             unjudged |= is_key || matches!(slot.def.role, Role::Computed(_));
-            widen(node, doubt, positive)
+            doubt
         });
         Self { server, exact, fields, doubtful, unjudged }
     }
