@@ -169,7 +169,7 @@ impl Pattern {
 
     /// Whether `key` holds the template's literals in their order, whatever stands between them.
     pub(crate) fn holds_literals(&self, key: KeyRef<'_>) -> bool {
-        let KeyRef::Text(text) = key else { return true };
+        let (KeyRef::Text(text) | KeyRef::Number(text)) = key else { return true };
         let Some(mut rest) = text.strip_prefix(self.template.head) else { return false };
         let Some((last, others)) = self.pieces.split_last() else { return rest.is_empty() };
         for piece in others {

@@ -9,7 +9,7 @@ use crate::db::Db;
 use crate::error::Error;
 use crate::expr::{Consistent, Holds, Node, Path, Test};
 use crate::model::{Entity, Reader, Rows, Table};
-use crate::schema::limits;
+use crate::schema::{KeyType, limits};
 
 /// The most segments that one scan reads, each of which has an entry in its cursor.
 const MOST_SEGMENTS: usize = 1024;
@@ -30,6 +30,7 @@ impl<T: Table> Db<T> {
         // A row without the leading literals is neither a result nor an error, so it need not be sent.
         if let [only] = &readers[..] {
             let heads = only.model.table_keys().iter().filter(|key| !key.template.head.is_empty());
+            let heads = heads.filter(|key| key.attribute.kind == KeyType::Text);
             let starts = heads.map(|key| {
                 Node::Test(Path::of(key.attribute.name), Test::BeginsWith(AttributeValue::S(key.template.head.into())))
             });
