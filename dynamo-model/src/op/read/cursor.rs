@@ -4,16 +4,17 @@
 //! before its start, `true` past its end, or the keys of the last row handed out.
 
 use std::fmt;
+use std::ops::Bound;
 
 use aws_sdk_dynamodb::types::AttributeValue;
 use base64_simd::URL_SAFE_NO_PAD;
 
+use super::Judge;
 use super::plan::{Plan, Rows};
 use crate::codec::{Item, JsonSink, JsonSource, value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::{Node, Test};
-use crate::key::{self, KeyValue, number};
-use crate::model::Model;
+use crate::key::{self, KeyValue, Part, PartTest, number};
 use crate::schema::limits;
 
 const VERSION: u8 = 1;
@@ -148,17 +149,16 @@ impl Error {
 }
 
 /// What tells one query from another: all that decides its rows and their order. It is the same in every process.
-pub(super) fn fingerprint(
-    plan: &Plan,
-    table: &str,
-    models: impl Iterator<Item = &'static Model>,
-    filter: Option<&Node>,
-) -> u32 {
+pub(super) fn fingerprint<V>(plan: &Plan, table: &str, judge: &Judge<V>) -> u32 {
     let mut print = Fingerprint(crc32fast::Hasher::new());
     print.add(table).add(plan.index().map_or("", |index| index.name)).add([u8::from(plan.descending)]);
-    for template in models.flat_map(Model::table_keys) {
-        print.add(template.template.head);
-        template.pieces.iter().for_each(|piece| _ = print.add(piece.tail));
+    for reader in &judge.readers {
+        for template in reader.model.table_keys() {
+            print.add(template.template.head);
+            template.pieces.iter().for_each(|piece| _ = print.add(piece.tail));
+        }
+        // Different ranges can have one key condition.
+        reader.tests.iter().for_each(|(_, test)| print.test(test));
     }
     match &plan.rows {
         Rows::Query(keys) => (0..keys.partitions.len()).for_each(|lane| print.node(&keys.condition(lane))),
@@ -166,7 +166,7 @@ pub(super) fn fingerprint(
             _ = print.add([segments.start, segments.end, *total].map(u32::to_be_bytes).as_flattened())
         }
     }
-    filter.inspect(|filter| print.node(filter));
+    judge.filter.iter().for_each(|(_, filter)| print.node(&filter.exact));
     print.0.finalize()
 }
 
@@ -188,6 +188,23 @@ impl Fingerprint {
         }));
         prints.sort_unstable();
         self.add(prints.as_flattened());
+    }
+
+    fn test(&mut self, test: &PartTest) {
+        let mut part = |mark: &str, part: &Part<'_>| match part {
+            // How `Debug` escapes text depends on the compiler.
+            Part::Text(text) => _ = self.add(mark).add(&**text),
+            other => _ = self.add(mark).add(format!("{other:?}")),
+        };
+        match test {
+            PartTest::Is(value) => part("=", value),
+            PartTest::StartsWith(prefix) => part("begins", prefix),
+            PartTest::In(ends) => ends.iter().zip([[">=", ">"], ["<=", "<"]]).for_each(|(end, marks)| match end {
+                Bound::Included(value) => part(marks[0], value),
+                Bound::Excluded(value) => part(marks[1], value),
+                Bound::Unbounded => {}
+            }),
+        }
     }
 
     fn node(&mut self, node: &Node) {

@@ -3,7 +3,9 @@
 use crate::codec::JsonSource;
 use crate::error::Result;
 use crate::expr::Filter;
+use crate::key::{Part, PartTest};
 use crate::model::{Model, Outcome, Reader, RowReader};
+use crate::schema::IndexDef;
 
 /// The readers of a query, and the client's share of its filter.
 pub(crate) struct Judge<V> {
@@ -12,6 +14,14 @@ pub(crate) struct Judge<V> {
 }
 
 impl<V> Judge<V> {
+    /// Leaves out rows that are in a sparse index only because their key there is stale.
+    pub(super) fn require_membership(&mut self, index: &IndexDef) {
+        for reader in &mut self.readers {
+            let when = reader.model.indexes.iter().find(|own| own.def.name == index.name).and_then(|own| own.when);
+            reader.tests.extend(when.map(|field| (field, PartTest::Is(Part::Bool(true)))));
+        }
+    }
+
     pub(crate) fn reader<'de>(&self, now: i64) -> RowReader<'_, 'de, V> {
         RowReader::new(&self.readers, Some(now))
     }

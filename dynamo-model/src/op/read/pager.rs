@@ -29,8 +29,11 @@ enum Stop {
 }
 
 impl<V: Send> Pager<V> {
-    pub(crate) fn new(call: &Call, plan: Plan, judge: Judge<V>, after: Option<&Cursor>) -> Result<Self> {
-        plan.index().inspect(|index| call.on_index(index.name));
+    pub(crate) fn new(call: &Call, plan: Plan, mut judge: Judge<V>, after: Option<&Cursor>) -> Result<Self> {
+        if let Some(index) = plan.index() {
+            call.on_index(index.name);
+            judge.require_membership(index);
+        }
         let order = if plan.lanes() > 1 { plan.sort_keys() } else { Vec::new() };
         let mut pager = Self { left: plan.limit, plan, judge, lanes: Vec::new(), order };
         let starts = match after {
@@ -42,13 +45,7 @@ impl<V: Send> Pager<V> {
     }
 
     fn fingerprint(&self, call: &Call) -> u32 {
-        let models = self.judge.readers.iter().map(|reader| reader.model);
-        fingerprint(
-            &self.plan,
-            &call.connection.table,
-            models,
-            self.judge.filter.as_ref().map(|(_, filter)| &filter.exact),
-        )
+        fingerprint(&self.plan, &call.connection.table, &self.judge)
     }
 
     fn cursor(&self, call: &Call) -> Result<Cursor> {
