@@ -189,4 +189,7 @@ async fn no_other_checked_write_changes_a_stored_parent() {
     db.put(&Person::new("b", "renamed", Some("a"))).await.unwrap();
     db.put(&Person::new("c", "new", Some("b"))).await.unwrap();
     assert_eq!(path(&db, "c").await, "c<b<a");
+
+    support::put_raw(&db, support::item(json!({ "PersonID": { "S": "nameless" }, "ParentID": { "S": "a" } }))).await;
+    db.put(&Person::new("nameless", "mended", None)).await.unwrap();
 }

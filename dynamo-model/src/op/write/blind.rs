@@ -52,6 +52,12 @@ impl Intent<'_> {
                         .map_or(Node::Always(false), |time| Node::equals(Path::of(attribute), time.clone()));
                     condition = condition & same & !model.expired(now);
                 }
+                if let Some(field) = model.field_with(Role::Parent) {
+                    // Only `reparent` may change the parent of a stored node.
+                    let attribute = model.fields[field].attribute;
+                    let same = Node::Field(field, Box::new(Node::unchanged(Path::of(attribute), item.get(attribute))));
+                    condition = condition & (!model.exists() | same.surely(model));
+                }
                 condition = condition & ours_or_none();
                 new = keeps_new.then(|| item.clone());
                 Effect::Put(item)

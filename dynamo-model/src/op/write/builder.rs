@@ -88,7 +88,8 @@ impl<T: Table> Db<T> {
     /// Stores an item, and replaces the whole of any that has its key. A stored `created_at` is kept.
     ///
     /// # Errors
-    /// `VersionConflict` unless the entity's `version` is the stored one (0 where there is no item); `NotUnique`.
+    /// `VersionConflict` unless the entity's `version` is the stored one (0 where there is no item); `NotUnique`;
+    /// `InvalidRequest` if it would give a stored [`Tree`](crate::Tree) node another parent.
     pub fn put<'a, E: Entity<Table = T>>(&self, entity: &'a E) -> Put<'a, E> {
         self.write("put", entity, Kind::Put(entity))
     }

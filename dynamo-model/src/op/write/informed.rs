@@ -166,6 +166,9 @@ impl Intent<'_> {
             (Kind::Update(..) | Kind::Modify(_), None) => return Err(not_found()),
         };
 
+        // A node that does not decode has no parent to keep, and a put may mend it.
+        let replaced = live.filter(|_| matches!(self.kind, Kind::Put(_)) && model.field_with(Role::Parent).is_some());
+        replaced.and_then(|node| reread(node).ok()).map_or(Ok(()), |node| self.check_tree(&node, &new))?;
         let mut steps = match (&target, live.zip(base.as_ref())) {
             (Some(target), Some((live, base))) => {
                 self.check_tree(base, &new)?;
