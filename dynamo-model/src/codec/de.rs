@@ -9,7 +9,7 @@ use super::{Container, Decoder, Source, Token};
 use crate::error::{Error, Result};
 use crate::key::{Integer, number};
 
-#[inline]
+#[inline(always)]
 fn visit_text<'de, V: Visitor<'de>>(text: Cow<'de, str>, visitor: V) -> Result<V::Value> {
     match text {
         Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
@@ -77,17 +77,30 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 }
 
-/// Reads the kind of token that the method's name promises, and leaves any other to the visitor.
+/// Reads the string or number that the method's name promises, and leaves any other value to the visitor.
 macro_rules! expecting {
-    ($($method:ident)*: $token:pat => |$visitor:ident| $visit:expr) => {$(
+    ($($method:ident)*: $kind:literal $token:ident($text:ident) => |$visitor:ident| $visit:expr) => {$(
         #[inline]
         fn $method<V: Visitor<'de>>(self, $visitor: V) -> Result<V::Value> {
+            if let Some($text) = self.source.plain($kind).map(Cow::Borrowed) {
+                return $visit;
+            }
             match self.source.token()? {
-                $token => $visit,
+                Token::$token($text) => $visit,
                 other => self.visit(other, $visitor),
             }
         }
     )*};
+}
+
+#[inline(always)]
+fn visit_digits<'de, V: Visitor<'de>>(digits: &str, visitor: V) -> Result<V::Value> {
+    if let Some(value) = number::digits(digits.as_bytes()) {
+        return visitor.visit_u64(value);
+    }
+    let value =
+        number::integer(digits).ok_or_else(|| Error::item("expected an integer, found a number that does not fit"))?;
+    visit_integer(value, visitor)
 }
 
 impl<'de, S: Source<'de>> Deserializer<'de> for &mut Decoder<S> {
@@ -101,17 +114,21 @@ impl<'de, S: Source<'de>> Deserializer<'de> for &mut Decoder<S> {
     expecting!(
         deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128:
-        Token::Number(digits) => |visitor| match number::integer(&digits) {
-            Some(value) => visit_integer(value, visitor),
-            None => Err(Error::item("expected an integer, found a number that does not fit")),
-        }
+        b'N' Number(digits) => |visitor| visit_digits(&digits, visitor)
     );
-    expecting!(deserialize_f32: Token::Number(digits) => |visitor| visitor.visit_f32(float(&digits)?));
-    expecting!(deserialize_f64: Token::Number(digits) => |visitor| visitor.visit_f64(float(&digits)?));
-    expecting!(deserialize_str deserialize_string: Token::Text(text) => |visitor| visit_text(text, visitor));
-    expecting!(deserialize_seq: Token::Binary(bytes) => |visitor| {
-        de::value::SeqDeserializer::new(bytes.into_iter()).deserialize_any(visitor)
-    });
+    expecting!(deserialize_f32: b'N' Number(digits) => |visitor| visitor.visit_f32(float(&digits)?));
+    expecting!(deserialize_f64: b'N' Number(digits) => |visitor| visitor.visit_f64(float(&digits)?));
+    expecting!(deserialize_str deserialize_string: b'S' Text(text) => |visitor| visit_text(text, visitor));
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.source.token()? {
+            Token::Open(Container::List | Container::Set(_)) => {
+                self.contents(false, |contents| visitor.visit_seq(contents))
+            }
+            Token::Binary(bytes) => de::value::SeqDeserializer::new(bytes.into_iter()).deserialize_any(visitor),
+            other => self.visit(other, visitor),
+        }
+    }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
         self.deserialize_seq(visitor)
@@ -160,6 +177,10 @@ struct Contents<'a, 'de, S> {
 impl<'de, S: Source<'de>> de::SeqAccess<'de> for Contents<'_, 'de, S> {
     type Error = Error;
 
+    fn size_hint(&self) -> Option<usize> {
+        self.decoder.source.set_size()
+    }
+
     #[inline]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         self.ended = self.ended || !self.decoder.source.next_element()?;
@@ -178,7 +199,13 @@ impl<'de, S: Source<'de>> de::MapAccess<'de> for Contents<'_, 'de, S> {
 
     #[inline]
     fn next_key_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
-        let name = if self.ended { None } else { self.decoder.source.next_name()? };
+        if !self.ended
+            && let Some(name) = self.decoder.source.plain_name()
+        {
+            self.name = Cow::Borrowed(name);
+            return seed.deserialize(MapKey(name)).map(Some);
+        }
+        let name = if self.ended || self.decoder.source.take_end() { None } else { self.decoder.source.next_name()? };
         let Some(name) = name else {
             self.ended = true;
             return Ok(None);

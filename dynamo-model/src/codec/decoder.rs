@@ -4,13 +4,14 @@ use std::borrow::Cow;
 
 use aws_sdk_dynamodb::types::AttributeValue;
 
-use super::{Container, Item, Sink, ValueSink};
+use super::{Container, Gathered, Gatherer, Item, Sink, ValueSink};
 use crate::error::{Error, Result};
 use crate::key::KeyRef;
 use crate::schema::{TimeSpelling, limits};
 
 /// A scalar, or the start of a container.
 #[derive(Debug, Clone)]
+#[repr(usize)]
 pub enum Token<'de> {
     /// `S`
     Text(Cow<'de, str>),
@@ -68,6 +69,34 @@ pub trait Source<'de> {
     fn skip(&mut self) -> Result<()>;
     /// Leaves a container whose end has been reached.
     fn close(&mut self) -> Result<()>;
+    /// Reads the value that is due, if it is a string (`S`) or number (`N`) that can be borrowed as it is. Unlike a
+    /// token, the result fits in registers, which halves the time that such a value takes.
+    #[inline(always)]
+    fn plain(&mut self, _kind: u8) -> Option<&'de str> {
+        None
+    }
+    /// Likewise for the name of a map's next entry.
+    #[inline(always)]
+    fn plain_name(&mut self) -> Option<&'de str> {
+        None
+    }
+    /// Reads the end of the item or of the open map, if that is quick to see.
+    #[inline(always)]
+    fn take_end(&mut self) -> bool {
+        false
+    }
+    /// Passes as many plain attributes of the item as it can do quickly, and gives a bit for each slot it filled.
+    #[inline(always)]
+    fn gather(&mut self, _: &Gatherer, _: &mut [Gathered; Gatherer::SLOTS]) -> u128 {
+        0
+    }
+    /// Makes a gathered value the one that is due.
+    #[inline(always)]
+    fn recall(&mut self, _: Gathered) {}
+    /// How many members the open set has at most, if that is quick to tell.
+    fn set_size(&self) -> Option<usize> {
+        None
+    }
     /// After an error, goes back to the top level of the item. False if it cannot.
     fn recover(&mut self) -> bool {
         false

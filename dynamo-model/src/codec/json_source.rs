@@ -5,9 +5,13 @@
 
 use std::borrow::Cow;
 
-use super::{Container, Decoder, Item, Source, Token};
+use super::scan::{matches, next_special, window};
+use super::{Container, Decoder, Gathered, Gatherer, Item, Source, Token};
 use crate::error::{Error, ErrorKind, Result};
 use crate::schema::KeyType;
+
+/// The usual length of text between two escapes, at most.
+const RUN: usize = 33;
 
 /// A position in DynamoDB JSON. It also reads the plain JSON around items.
 #[derive(Clone, Copy)]
@@ -18,13 +22,27 @@ pub struct JsonSource<'de> {
     fresh: bool,
     /// The type of the open set, whose members have no `{"S":` of their own.
     set: Option<KeyType>,
+    /// The value that is due, if it is one that was passed earlier.
+    recalled: Gathered,
 }
 
 impl<'de> JsonSource<'de> {
     pub(crate) fn new(bytes: &'de [u8]) -> Result<Self> {
         let text =
             simdutf8::basic::from_utf8(bytes).map_err(|_| Error::new(ErrorKind::Service, "the JSON is not UTF-8"))?;
-        Ok(Self { text, at: 0, fresh: false, set: None })
+        Ok(Self { text, at: 0, fresh: false, set: None, recalled: Gathered::NONE })
+    }
+
+    /// Goes to where `other` is, between two values. Copying the whole would wait on the stores of its small fields.
+    #[inline(always)]
+    pub(crate) fn join(&mut self, other: &Self) {
+        *self = other.at(other.at);
+    }
+
+    /// The same text from `position` on.
+    #[inline(always)]
+    pub(crate) fn at(&self, position: usize) -> Self {
+        Self { text: self.text, at: position, fresh: false, set: None, recalled: Gathered::NONE }
     }
 
     /// The bytes read so far.
@@ -170,23 +188,9 @@ impl<'de> JsonSource<'de> {
         Ok(word)
     }
 
-    /// The position of the next `"` or `\`, or of the end.
     #[inline(always)]
-    fn next_special(&self, mut at: usize) -> usize {
-        const ONES: u64 = u64::MAX / 255;
-        let bytes = self.text.as_bytes();
-        let zero_bytes = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7);
-        // Most strings end within a few words, before a call to `memchr` would have started.
-        for _ in 0..6 {
-            let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) else { break };
-            let word = u64::from_le_bytes(*word);
-            let found = zero_bytes(word ^ (ONES * u64::from(b'"'))) | zero_bytes(word ^ (ONES * u64::from(b'\\')));
-            if found != 0 {
-                return at + found.trailing_zeros() as usize / 8;
-            }
-            at += 8;
-        }
-        bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)).map_or(bytes.len(), |found| at + found)
+    fn next_special(&self, at: usize) -> usize {
+        next_special(self.text.as_bytes(), at)
     }
 
     #[inline(always)]
@@ -215,11 +219,36 @@ impl<'de> JsonSource<'de> {
         }
     }
 
+    /// At least the length of the open string: up to the first quote that has no backslash before it.
+    fn room_for_string(&self) -> usize {
+        let (mut at, mut after_backslash) = (self.at, 0);
+        while let Some(window) = window(self.text.as_bytes(), at) {
+            let backslashes = matches(window, *b"\\");
+            let ends = matches(window, *b"\"") & !(backslashes << 1 | after_backslash);
+            if ends != 0 {
+                return at - self.at + ends.trailing_zeros() as usize;
+            }
+            (at, after_backslash) = (at + window.len(), backslashes >> 31);
+        }
+        self.text.len() - self.at
+    }
+
+    #[inline(never)]
     fn unescape(&mut self) -> Result<String> {
-        let mut out = String::with_capacity(self.end_of_string()? - self.at);
+        let mut out = String::with_capacity(self.room_for_string() + 2 * RUN);
         loop {
             let end = self.next_special(self.at);
-            out.push_str(self.text.get(self.at..end).unwrap_or_default());
+            // A copy of one fixed length, cut back, is quicker than copies of many lengths.
+            match self.text.get(self.at..).filter(|rest| end - self.at <= RUN && rest.len() > RUN + 4) {
+                Some(rest) => {
+                    let length = out.len() + end - self.at;
+                    let is_inside = |at: usize| usize::from(rest.as_bytes()[at] & 0xC0 == 0x80);
+                    let run = RUN + is_inside(RUN) * (1 + is_inside(RUN + 1) * (1 + is_inside(RUN + 2)));
+                    out.push_str(rest.get(..run).unwrap_or_default());
+                    out.truncate(length);
+                }
+                None => out.push_str(self.text.get(self.at..end).unwrap_or_default()),
+            }
             self.at = end;
             if self.eat(b"\"") {
                 return Ok(out);
@@ -230,21 +259,24 @@ impl<'de> JsonSource<'de> {
 
     #[inline]
     fn escape(&mut self) -> Option<char> {
-        let character = match *self.text.as_bytes().get(self.at + 1)? {
-            byte @ (b'"' | b'\\' | b'/') => byte.into(),
-            b'n' => '\n',
-            b't' => '\t',
-            b'r' => '\r',
-            b'b' => '\u{8}',
-            b'f' => '\u{c}',
-            _ => {
-                let first = self.code_unit()?;
-                return char::from_u32(first.into())
-                    .or_else(|| char::decode_utf16([first, self.code_unit()?]).next()?.ok());
+        const SHORT: [u8; 256] = {
+            let mut table = [0; 256];
+            let (letters, characters) = (b"\"\\/ntrbf", b"\"\\/\n\t\r\x08\x0c");
+            let mut at = 0;
+            while at < letters.len() {
+                table[letters[at] as usize] = characters[at];
+                at += 1;
             }
+            table
         };
+        let character = SHORT[usize::from(*self.text.as_bytes().get(self.at + 1)?)] & 0x7F;
+        if character == 0 {
+            let first = self.code_unit()?;
+            return char::from_u32(first.into())
+                .or_else(|| char::decode_utf16([first, self.code_unit()?]).next()?.ok());
+        }
         self.at += 2;
-        Some(character)
+        Some(character.into())
     }
 
     #[inline]
@@ -255,6 +287,7 @@ impl<'de> JsonSource<'de> {
         Some(unit)
     }
 
+    #[inline]
     fn scalar(&mut self, kind: KeyType) -> Result<Token<'de>> {
         let text = self.string()?;
         Ok(match kind {
@@ -266,6 +299,7 @@ impl<'de> JsonSource<'de> {
         })
     }
 
+    #[inline(always)]
     fn open(&mut self, container: Container) -> Result<Token<'de>> {
         if container == Container::Map {
             self.open_object()?
@@ -278,13 +312,54 @@ impl<'de> JsonSource<'de> {
         Ok(Token::Open(container))
     }
 
-    fn other_token(&mut self) -> Result<Token<'de>> {
-        if let Some(kind) = self.set {
+    /// Reads a string that has no escapes, if `lead` comes next and `trail` straight after it.
+    #[inline(always)]
+    fn plain_between(&mut self, lead: &[u8], trail: &[u8]) -> Option<&'de str> {
+        let bytes = self.text.as_bytes();
+        let start = self.at + lead.len();
+        if bytes.get(self.at..start)? != lead {
+            return None;
+        }
+        let end = self.next_special(start);
+        let text = self.text.get(start..end).filter(|_| bytes.get(end..end + trail.len()) == Some(trail))?;
+        self.at = end + trail.len();
+        Some(text)
+    }
+
+    #[inline(never)]
+    fn next_plain(&mut self, kind: u8) -> Option<&'de str> {
+        match self.set {
+            _ if self.recalled != Gathered::NONE => None,
+            None => self.plain_between(&[b'{', b'"', kind, b'"', b':', b'"'], b"\"}"),
+            Some(set) if set.code().as_bytes() == [kind] => self.plain_between(b"\"", b"\""),
+            Some(_) => None,
+        }
+    }
+
+    #[inline(never)]
+    fn next_token(&mut self) -> Result<Token<'de>> {
+        let token = if let Some(kind) = self.set {
             return self.scalar(kind);
-        } else if self.eat(br#"{"M":"#) {
+        } else if self.eat(br#"{"S":""#) {
+            Token::Text(self.rest_of_string()?)
+        } else if self.eat(br#"{"N":""#) {
+            Token::Number(self.rest_of_string()?)
+        } else {
+            return self.other_token();
+        };
+        self.expect(b'}')?;
+        Ok(token)
+    }
+
+    fn other_token(&mut self) -> Result<Token<'de>> {
+        if self.eat(br#"{"M":"#) {
             return self.open(Container::Map);
         } else if self.eat(br#"{"L":"#) {
             return self.open(Container::List);
+        } else if self.eat(br#"{"SS":"#) {
+            return self.open(Container::Set(KeyType::Text));
+        } else if self.eat(br#"{"NS":"#) {
+            return self.open(Container::Set(KeyType::Number));
         } else if self.eat(br#"{"BOOL":true}"#) {
             return Ok(Token::Bool(true));
         } else if self.eat(br#"{"BOOL":false}"#) {
@@ -313,13 +388,26 @@ impl<'de> JsonSource<'de> {
 
 impl<'de> Source<'de> for JsonSource<'de> {
     #[inline(always)]
-    fn next_name(&mut self) -> Result<Option<Cow<'de, str>>> {
-        if self.fresh || !self.eat(b",\"") {
-            if !self.more(b'}')? {
-                return Ok(None);
-            }
-            self.expect(b'"')?;
+    fn plain_name(&mut self) -> Option<&'de str> {
+        let name = if self.fresh { self.plain_between(b"\"", b"\":") } else { self.plain_between(b",\"", b"\":") }?;
+        self.fresh = false;
+        Some(name)
+    }
+
+    #[inline(always)]
+    fn plain(&mut self, kind: u8) -> Option<&'de str> {
+        if self.recalled.kind() == kind {
+            return self.text.get(std::mem::take(&mut self.recalled).range());
         }
+        self.next_plain(kind)
+    }
+
+    #[inline]
+    fn next_name(&mut self) -> Result<Option<Cow<'de, str>>> {
+        if !self.more(b'}')? {
+            return Ok(None);
+        }
+        self.expect(b'"')?;
         let name = self.rest_of_string()?;
         self.expect(b':')?;
         Ok(Some(name))
@@ -330,25 +418,62 @@ impl<'de> Source<'de> for JsonSource<'de> {
         self.more(b']')
     }
 
-    #[inline(always)]
+    #[inline]
     fn token(&mut self) -> Result<Token<'de>> {
-        let token = if self.set.is_some() {
-            return self.other_token();
-        } else if self.eat(br#"{"S":""#) {
-            Token::Text(self.rest_of_string()?)
-        } else if self.eat(br#"{"N":""#) {
-            Token::Number(self.rest_of_string()?)
-        } else {
-            return self.other_token();
-        };
-        self.expect(b'}')?;
-        Ok(token)
+        if self.recalled == Gathered::NONE {
+            return self.next_token();
+        }
+        let recalled = std::mem::take(&mut self.recalled);
+        match (recalled.kind(), self.text.get(recalled.range())) {
+            (b'S', Some(text)) => Ok(Token::Text(Cow::Borrowed(text))),
+            (b'N', Some(digits)) => Ok(Token::Number(Cow::Borrowed(digits))),
+            // Its last letter has been seen, and the choice of word is made without a branch.
+            (_, Some(word)) if word.as_bytes().first_chunk() == Some([b"\":true", b"\":fals"][word.len() & 1]) => {
+                Ok(Token::Bool(word.len() & 1 == 0))
+            }
+            _ => Err(self.malformed("a boolean to end before")),
+        }
+    }
+
+    #[inline(always)]
+    fn take_end(&mut self) -> bool {
+        let is_end = self.eat(b"}");
+        self.fresh &= !is_end;
+        is_end
+    }
+
+    #[inline(always)]
+    fn gather(&mut self, names: &Gatherer, slots: &mut [Gathered; Gatherer::SLOTS]) -> u128 {
+        let (from, lead) = if self.fresh { (self.at.saturating_sub(1), b'{') } else { (self.at, b',') };
+        let (at, filled) = names.gather(self.text.as_bytes(), from, lead, slots);
+        if filled != 0 {
+            (self.at, self.fresh) = (at, false);
+        }
+        filled
+    }
+
+    #[inline(always)]
+    fn recall(&mut self, value: Gathered) {
+        self.recalled = value;
+    }
+
+    fn set_size(&self) -> Option<usize> {
+        let windows = self.set.and(self.text.as_bytes().get(self.at..))?.as_chunks().0;
+        let mut members = 1;
+        for window in windows {
+            let (commas, ends) = (matches(window, *b","), matches(window, *b"]"));
+            members += (commas & (ends.wrapping_sub(1) ^ ends)).count_ones() as usize;
+            if ends != 0 {
+                return Some(members);
+            }
+        }
+        None
     }
 
     #[inline]
     fn take_null(&mut self) -> Result<bool> {
         let next = self.text.as_bytes().get(self.at..).unwrap_or_default();
-        if self.set.is_some() || matches!(next, [b'{', b'"', _, b'"', ..]) {
+        if self.recalled != Gathered::NONE || self.set.is_some() || matches!(next, [b'{', b'"', _, b'"', ..]) {
             return Ok(false);
         }
         let mut ahead = *self;
@@ -361,6 +486,9 @@ impl<'de> Source<'de> for JsonSource<'de> {
 
     /// Passes over any JSON value, typed or plain, looking only at its strings and brackets.
     fn skip(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.recalled) != Gathered::NONE {
+            return Ok(());
+        }
         let mut depth = 0usize;
         loop {
             match self.peek() {

@@ -40,7 +40,7 @@ impl<T: Member> Native for T {
         out.part(&self.to_part(), T::SHAPE)
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         decoder.scalar()
     }

@@ -71,24 +71,7 @@ impl<S: Sink> Encoder<S> {
 }
 
 impl<'de, S: Source<'de>> Decoder<S> {
-    /// Reads a scalar. `shape` is a constant at each call, so all but one arm fold away.
-    #[inline(always)]
-    pub(crate) fn part(&mut self, shape: Shape) -> Result<Part<'de>> {
-        let token = self.source.token()?;
-        match (shape, token) {
-            (Shape::Text | Shape::Fixed { .. }, Token::Text(text)) => Ok(Part::Text(text)),
-            (Shape::Words { aliases: [], .. }, Token::Text(text)) => Ok(Part::Text(text)),
-            (Shape::Bool, Token::Bool(value)) => Ok(Part::Bool(value)),
-            (Shape::Decimal, Token::Number(digits)) => Ok(Part::Decimal(digits)),
-            (Shape::Bytes, Token::Binary(bytes)) => Ok(Part::Bytes(bytes.into())),
-            (Shape::Integer { .. }, Token::Number(digits)) => {
-                number::integer(&digits).map(Part::Integer).ok_or_else(|| misfit(shape))
-            }
-            (_, token) => self.other_part(token, shape),
-        }
-    }
-
-    fn other_part(&mut self, token: Token<'de>, shape: Shape) -> Result<Part<'de>> {
+    fn part(&mut self, token: Token<'de>, shape: Shape) -> Result<Part<'de>> {
         if !matches!(token, Token::Open(Container::List)) || !(shape == Shape::Bytes || shape.is_time()) {
             return read(token, shape, self.time, &mut self.irregular);
         }
@@ -107,7 +90,32 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     #[inline(always)]
     pub(crate) fn scalar<T: KeyPart>(&mut self) -> Result<T> {
-        T::from_part(self.part(T::SHAPE)?).ok_or_else(|| misfit(T::SHAPE))
+        // The shape is a constant, so at most one test is left.
+        let value = if matches!(T::SHAPE, Shape::Text | Shape::Words { aliases: [], .. })
+            && let Some(text) = self.source.plain(b'S')
+        {
+            T::from_part(Part::Text(Cow::Borrowed(text)))
+        } else if matches!(T::SHAPE, Shape::Integer { .. })
+            && let Some(digits) = self.source.plain(b'N')
+        {
+            match number::digits(digits.as_bytes()) {
+                Some(value) => T::from_part(Part::Integer(value.into())),
+                None => number::integer(digits).and_then(|value| T::from_part(Part::Integer(value))),
+            }
+        } else {
+            return self.other_scalar();
+        };
+        value.ok_or_else(|| misfit(T::SHAPE))
+    }
+
+    #[inline(never)]
+    fn other_scalar<T: KeyPart>(&mut self) -> Result<T> {
+        let value = match (T::SHAPE, self.source.token()?) {
+            (Shape::Text, Token::Text(text)) => T::from_part(Part::Text(text)),
+            (Shape::Bool, Token::Bool(value)) => T::from_part(Part::Bool(value)),
+            (_, token) => T::from_part(self.part(token, T::SHAPE)?),
+        };
+        value.ok_or_else(|| misfit(T::SHAPE))
     }
 }
 

@@ -17,7 +17,7 @@ macro_rules! ordered_part {
                 $to
             }
 
-            #[inline]
+            #[inline(always)]
             fn from_part(part: Part<'_>) -> Option<Self> {
                 match part {
                     $part => $from,
@@ -32,7 +32,10 @@ macro_rules! ordered_part {
 
 macro_rules! text_parts {
     ($($type:ty),*) => {$(
-        ordered_part!($type, Shape::Text, |text| Part::Text(Cow::Borrowed(text)), |Part::Text(text)| Some(text.into()));
+        ordered_part!($type, Shape::Text, |text| Part::Text(Cow::Borrowed(text)), |Part::Text(text)| Some(match text {
+            Cow::Borrowed(text) => text.into(),
+            Cow::Owned(text) => text.into(),
+        }));
         impl TextPart for $type {}
     )*};
 }

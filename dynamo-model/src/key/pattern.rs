@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{KeyRef, KeyValue, Part, Piece};
+use super::{KeyRef, KeyValue, Part, Piece, escape};
 use crate::error::{Error, Result};
 use crate::schema::{EntityDef, KeyAttribute, KeyType, Spelling, Template};
 
@@ -71,20 +71,23 @@ impl Pattern {
     }
 
     /// The key for these values, or `None` if one is missing.
+    #[inline]
     pub(crate) fn compose(&self, parts: Parts<'_, '_>) -> Result<Option<KeyValue>> {
         self.compose_in(None, parts)
     }
 
     /// Like [`compose`](Self::compose), with `shard` in place of the template's shard.
+    #[inline(always)]
     pub(crate) fn compose_in(&self, shard: Option<u16>, parts: Parts<'_, '_>) -> Result<Option<KeyValue>> {
-        let composed = self.spell(shard, parts).and_then(|key| match key {
-            Some(key) => self.check_length(key.as_bytes().len()).map(|()| Some(key)),
-            None => Ok(None),
-        });
-        composed.map_err(|error| error.within(self.attribute.name))
+        let key = self.spell(shard, parts).map_err(|error| error.within(self.attribute.name))?;
+        if let Some(key) = &key {
+            self.check_length(key.as_bytes().len()).map_err(|error| error.within(self.attribute.name))?;
+        }
+        Ok(key)
     }
 
     /// The key for these values, of any length.
+    #[inline(always)]
     pub(crate) fn spell(&self, shard: Option<u16>, parts: Parts<'_, '_>) -> Result<Option<KeyValue>> {
         if self.attribute.kind == KeyType::Binary {
             return Ok(match parts(self.pieces[0].field) {
@@ -98,12 +101,15 @@ impl Pattern {
         for piece in &self.pieces {
             match (shard, piece.spelling) {
                 (Some(shard), Spelling::Shard { .. }) => text.push_str(itoa::Buffer::new().format(shard)),
-                _ => match parts(piece.field) {
-                    Some(part) => piece.write(&part, &mut text)?,
+                _ => match &parts(piece.field) {
+                    Some(Part::Text(part)) if piece.spelling == Spelling::Escaped => escape::write(part, piece.separator, &mut text),
+                    Some(part) => piece.write(part, &mut text)?,
                     None => return Ok(None),
                 },
             }
-            text.push_str(piece.tail);
+            if !piece.tail.is_empty() {
+                text.push_str(piece.tail);
+            }
         }
         Ok(Some(if self.attribute.kind == KeyType::Number { KeyValue::Number(text) } else { KeyValue::Text(text) }))
     }
@@ -187,6 +193,7 @@ fn starts_with(text: &[u8], literal: &str) -> bool {
 }
 
 /// Checks the length of the value of a key attribute.
+#[inline]
 pub(crate) fn check_length(length: usize, limit: usize) -> Result<()> {
     match length {
         0 => Err(Error::bad_key("a key cannot be empty")),

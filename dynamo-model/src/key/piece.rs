@@ -131,6 +131,22 @@ impl Piece {
         Ok((crc32fast::hash(bytes) % u32::from(count)) as u16)
     }
 
+    /// Whether [`read`](Self::read) gives `text` itself.
+    #[inline]
+    pub(crate) fn reads_as_it_is(&self, text: &str) -> bool {
+        match self.spelling {
+            Spelling::Escaped => !text.bytes().fold(false, |found, byte| found | (byte == b'%')),
+            Spelling::Words(words) => words.contains(&text),
+            spelling => spelling == Spelling::Verbatim,
+        }
+    }
+
+    /// Whether digits of its width stand for their own value.
+    #[inline]
+    pub(crate) fn is_padded(&self) -> bool {
+        matches!(self.spelling, Spelling::Padded(_) | Spelling::Signed(_)) && !self.descending
+    }
+
     /// The value that [`write`](Self::write) spells as exactly `text`. For a shard, its number.
     #[inline]
     pub(crate) fn read<'a>(&self, text: &'a str) -> Option<Part<'a>> {

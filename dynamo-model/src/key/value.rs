@@ -29,7 +29,14 @@ pub(crate) enum KeyRef<'a> {
     Binary(&'a [u8]),
 }
 
-impl KeyRef<'_> {
+impl<'a> KeyRef<'a> {
+    pub(crate) fn as_bytes(self) -> &'a [u8] {
+        match self {
+            Self::Text(text) | Self::Number(text) => text.as_bytes(),
+            Self::Binary(bytes) => bytes,
+        }
+    }
+
     pub(crate) fn to_value(self) -> KeyValue {
         match self {
             Self::Text(text) => KeyValue::Text(text.into()),
@@ -50,10 +57,7 @@ impl KeyValue {
 
     /// The bytes of the text, the digits or the binary.
     pub fn as_bytes(&self) -> &[u8] {
-        match self {
-            Self::Text(text) | Self::Number(text) => text.as_bytes(),
-            Self::Binary(bytes) => bytes,
-        }
+        self.borrowed().as_bytes()
     }
 
     /// Its type.

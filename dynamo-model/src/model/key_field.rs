@@ -25,7 +25,7 @@ pub trait KeyField: Sized + 'static {
     fn duplicate(&self) -> Self;
 
     /// The field's value in `row`: `found` in its attribute, or else taken from the keys.
-    #[inline]
+    #[inline(always)]
     fn resolve<'de, S: Source<'de>>(row: &mut Row<'de, S>, field: usize, found: Option<Self>) -> Result<Self> {
         row.resolve(field, found)
     }

@@ -2,7 +2,7 @@
 
 use super::names::{Meaning, Names};
 use super::{Encoded, Entity, Hook, Mode, Row, Table, encode};
-use crate::codec::{Item, ValueSource};
+use crate::codec::{Gatherer, Item, ValueSource};
 use crate::error::Result;
 use crate::key::{Part, Pattern};
 use crate::schema::{
@@ -35,6 +35,8 @@ pub struct Model {
     /// Where each key's spans start in a row's list of them, and at the end their number.
     pub(super) span_starts: Vec<usize>,
     pub(super) names: Names,
+    /// The slot of a kept attribute is its place in `kept`; those of the fields follow.
+    pub(super) gatherer: Gatherer,
     /// Whether a table key holds a hash, which only a parse of the whole key can check.
     pub(super) hashed: bool,
     pub(crate) flattens: bool,
@@ -156,6 +158,7 @@ impl Model {
                 .map(|marker| Marker { field: marker.field, keys: table_keys(marker.pk, marker.sk) })
                 .collect(),
             names: names(table, &kept, &fields),
+            gatherer: gatherer(&kept, &fields),
             span_starts: std::iter::once(0).chain(ends).collect(),
             hashed: keys[0].pieces.iter().any(|piece| piece.is_hashed()),
             flattens: def.fields.iter().any(|field| field.stored == crate::schema::Stored::Flattened),
@@ -233,4 +236,11 @@ fn names(table: &TableDef, kept: &[&'static str], fields: &[FieldSlot]) -> Names
         table.key_attributes().iter().map(|key| key.name).chain(table.ttl).map(|name| (name, Meaning::Foreign)),
     );
     Names::new(&entries)
+}
+
+fn gatherer(kept: &[&'static str], fields: &[FieldSlot]) -> Gatherer {
+    let is_plain = |slot: &FieldSlot| slot.def.has_attribute() && slot.kept.is_none() && slot.def.aliases.is_empty();
+    let fields =
+        fields.iter().zip(kept.len()..).filter(|(slot, _)| is_plain(slot)).map(|(slot, at)| (slot.attribute, at));
+    Gatherer::new(&kept.iter().copied().zip(0..).chain(fields).collect::<Vec<_>>())
 }

@@ -9,10 +9,10 @@ use super::entity_key::{KeyParts, misfit, parse_keys};
 use super::identity::describe;
 use super::names::Meaning;
 use super::{KeyField, Model, Overrides};
-use crate::codec::{Container, Decoder, Item, Source, Token, flatten, scalar};
+use crate::codec::{Container, Decoder, Gathered, Gatherer, Item, Source, Token, flatten, scalar};
 use crate::error::{Error, ErrorKind, Result};
-use crate::key::{KeyRef, Part, PartTest, Span};
-use crate::schema::Role;
+use crate::key::{KeyRef, Part, PartTest, Piece, Span, number};
+use crate::schema::{Role, Shape};
 
 /// What generated code reads an entity from. One serves every row of a page.
 pub struct Row<'de, S> {
@@ -22,6 +22,11 @@ pub struct Row<'de, S> {
     kept: SmallVec<[Option<Token<'de>>; 6]>,
     /// Where the parts of the table's keys lie.
     spans: SmallVec<[Span; 8]>,
+    /// The values that were passed to be read later, for a source that can; and a bit for each that is still to be.
+    gathered: Option<Box<[Gathered; Gatherer::SLOTS]>>,
+    waiting: u128,
+    /// Whether the end of the row has been reached.
+    ended: bool,
     /// The field whose attribute is due.
     due: usize,
     /// The fields with aliases that were found under their own name.
@@ -55,6 +60,9 @@ impl<'de, S: Source<'de>> Row<'de, S> {
             model,
             kept: model.kept.iter().map(|_| None).collect(),
             spans: smallvec![(0, 0); model.span_starts[model.primary]],
+            gathered: None,
+            waiting: 0,
+            ended: false,
             due: 0,
             named: Vec::new(),
             rest: None,
@@ -66,12 +74,14 @@ impl<'de, S: Source<'de>> Row<'de, S> {
     }
 
     /// Makes ready for the next row.
-    #[inline]
+    #[inline(always)]
     pub(super) fn restart(&mut self, source: S) {
         self.decoder = Decoder::new(source);
         self.kept.iter_mut().for_each(|value| *value = None);
         self.tests.iter_mut().for_each(|test| test.2 = false);
         self.named.clear();
+        self.gathered.get_or_insert_with(|| Box::new([Gathered::default(); Gatherer::SLOTS]));
+        (self.waiting, self.ended) = (0, false);
         (self.rest, self.checked, self.unwanted) = (None, 0, false);
     }
 
@@ -89,7 +99,7 @@ impl<'de, S: Source<'de>> Row<'de, S> {
     }
 
     /// Reads a row whose attributes come next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attempt<T>(&mut self, decode: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let value = decode(self)?;
         if self.checked != self.model.primary_fields.len() || self.model.hashed {
@@ -104,28 +114,71 @@ impl<'de, S: Source<'de>> Row<'de, S> {
     /// The next attribute that is a field. Its value must then be read or skipped.
     #[inline(always)]
     pub fn next_field(&mut self) -> Result<Option<usize>> {
-        while let Some(name) = self.decoder.source.next_name()? {
-            match self.model.names.get(&name) {
-                Some(Meaning::Field(field)) => {
-                    self.due = field.into();
-                    return Ok(Some(self.due));
-                }
-                Some(Meaning::Kept(position)) => {
-                    let token = self.decoder.source.token()?;
-                    if let Token::Open(container) = token {
-                        self.pass_over(container)?;
-                    }
-                    self.kept[usize::from(position)] = Some(token);
-                }
-                meaning => {
-                    if let Some(field) = self.other_attribute(name, meaning)? {
-                        self.due = field.into();
-                        return Ok(Some(self.due));
-                    }
-                }
+        if !self.ended && self.next_in_source()? {
+            return Ok(Some(self.due));
+        }
+        Ok(self.recall().map(|slot| {
+            self.due = slot - self.model.kept.len();
+            self.due
+        }))
+    }
+
+    /// Makes the first gathered value that is waiting the one that is due, and gives its slot.
+    #[inline(always)]
+    fn recall(&mut self) -> Option<usize> {
+        let slot = self.waiting.trailing_zeros() as usize;
+        self.decoder.source.recall(*self.gathered.as_ref()?.get(slot)?);
+        self.waiting &= self.waiting - 1;
+        Some(slot)
+    }
+
+    /// Goes on to the next field that cannot be gathered. False at the end of the row.
+    fn next_in_source(&mut self) -> Result<bool> {
+        loop {
+            if let Some(gathered) = &mut self.gathered {
+                self.waiting |= self.decoder.source.gather(&self.model.gatherer, gathered);
+            }
+            if self.decoder.source.take_end() {
+                break;
+            }
+            let name = match self.decoder.source.plain_name() {
+                Some(name) => Cow::Borrowed(name),
+                None => match self.decoder.source.next_name()? {
+                    Some(name) => name,
+                    None => break,
+                },
+            };
+            let field = match self.model.names.get(&name) {
+                Some(Meaning::Field(field)) => Some(field),
+                Some(Meaning::Kept(position)) => self.keep(position.into()).map(|()| None)?,
+                meaning => self.other_attribute(name, meaning)?,
+            };
+            if let Some(field) = field {
+                self.due = field.into();
+                return Ok(true);
             }
         }
-        self.check_identity().map(|()| None)
+        self.ended = true;
+        while (self.waiting.trailing_zeros() as usize) < self.kept.len()
+            && let Some(position) = self.recall()
+        {
+            self.keep(position)?;
+        }
+        self.check_identity().map(|()| false)
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, position: usize) -> Result<()> {
+        if let Some(text) = self.decoder.source.plain(b'S') {
+            self.kept[position] = Some(Token::Text(Cow::Borrowed(text)));
+            return Ok(());
+        }
+        let token = self.decoder.source.token()?;
+        if let Token::Open(container) = token {
+            self.pass_over(container)?;
+        }
+        self.kept[position] = Some(token);
+        Ok(())
     }
 
     #[cold]
@@ -218,8 +271,49 @@ impl<'de, S: Source<'de>> Row<'de, S> {
             .map_err(|error| error.prefixed(format_args!("in the flattened `{name}`")))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolve<T: KeyField>(&mut self, field: usize, found: Option<T>) -> Result<T> {
+        // Nearly always, text or digits stand once in the table's keys, as they are, and the query has settled them.
+        let slot = &self.model.fields[field];
+        let part = match (T::PART.shape, self.sole_text(field)) {
+            (Shape::Text | Shape::Words { .. }, Some((piece, text))) if piece.reads_as_it_is(text) => {
+                Part::Text(Cow::Borrowed(text))
+            }
+            (Shape::Integer { .. }, Some((piece, text))) if piece.is_padded() => {
+                match number::digits(text.as_bytes()) {
+                    Some(value) => Part::Integer(value.into()),
+                    None => return self.resolve_any(field, found),
+                }
+            }
+            _ => return self.resolve_any(field, found),
+        };
+        let found = match found {
+            None if !slot.def.has_attribute() => T::from_part(Some(part.borrowed())),
+            found => found,
+        };
+        if found.as_ref().is_some_and(|value| value.to_part().is_some_and(|own| own == part)) {
+            self.checked += 1;
+            return found.ok_or_else(|| self.contradiction(field, false));
+        }
+        self.resolve_any(field, found.filter(|_| slot.def.has_attribute()))
+    }
+
+    /// The stored text of a field that stands once in the table's keys, and that the query does not test.
+    #[inline(always)]
+    fn sole_text(&self, field: usize) -> Option<(&'static Piece, &str)> {
+        let model = self.model;
+        let slot = &model.fields[field];
+        let &(key, position) = slot.homes.first().filter(|_| slot.primary_homes == 1)?;
+        let (Some(Token::Text(text)), (start, end)) = (&self.kept[key], self.spans[model.span_starts[key] + position])
+        else {
+            return None;
+        };
+        let is_tested = self.tests.iter().any(|test| test.0 == field);
+        Some((&model.keys[key].pieces[position], text.get(start..end).filter(|_| !is_tested)?))
+    }
+
+    #[inline(never)]
+    fn resolve_any<T: KeyField>(&mut self, field: usize, found: Option<T>) -> Result<T> {
         let slot = &self.model.fields[field];
         self.decoder.irregular |=
             found.is_none() && slot.kept.is_none() && slot.primary_homes > 0 && slot.def.has_attribute();
@@ -283,7 +377,7 @@ impl<'de, S: Source<'de>> Row<'de, S> {
         .attach(Contradiction)
     }
 
-    fn key(&self, position: usize) -> Option<KeyRef<'_>> {
+    pub(super) fn key(&self, position: usize) -> Option<KeyRef<'_>> {
         self.kept[position].as_ref()?.as_key()
     }
 

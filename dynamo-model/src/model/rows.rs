@@ -3,7 +3,7 @@
 use super::{Entity, EntityKey, Identity, Model, Row, Table};
 use crate::codec::{Item, JsonSource, Source};
 use crate::error::{Error, Result};
-use crate::key::PartTest;
+use crate::key::{KeyRef, PartTest};
 
 /// What a scan or query can yield: an entity, or an enum of entities of one table.
 #[diagnostic::on_unimplemented(
@@ -69,6 +69,13 @@ impl<V> Reader<V> {
         }
     }
 
+    #[inline(never)]
+    fn row<'de>(&self, source: JsonSource<'de>) -> Row<'de, JsonSource<'de>> {
+        let mut row = Row::new(self.model, source);
+        row.tests.extend(self.tests.iter().map(|(field, test)| (*field, test.clone(), false)));
+        row
+    }
+
     /// Reads what `decode` takes from each row of an entity.
     pub fn new(model: &'static Model, decode: Decode<V>) -> Self {
         Self { model, decode, from_item: None, tests: Vec::new() }
@@ -114,7 +121,7 @@ impl<'r, 'de, V> RowReader<'r, 'de, V> {
     }
 
     /// Reads the item that `source` is at, and moves past it. An error means that the JSON is broken.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&mut self, source: &mut JsonSource<'de>) -> Result<Outcome<V>> {
         if self.steady
             && let Ok(outcome) = self.attempt(self.last, source)
@@ -124,24 +131,29 @@ impl<'r, 'de, V> RowReader<'r, 'de, V> {
         self.read_by_key(source)
     }
 
+    /// The table key of the row that was just found.
+    pub(crate) fn found_key(&self) -> Option<(KeyRef<'_>, Option<KeyRef<'_>>)> {
+        let row = self.rows[self.last].as_ref()?;
+        Some((row.key(0)?, row.model.table.sk.and_then(|_| row.key(1))))
+    }
+
     /// Moves `source` only on success.
-    #[inline]
+    #[inline(always)]
     fn attempt(&mut self, position: usize, source: &mut JsonSource<'de>) -> Result<Outcome<V>> {
         let reader = &self.readers[position];
-        let mut inside = *source;
-        inside.open_object()?;
-        let row = self.rows[position].get_or_insert_with(|| {
-            let mut row = Row::new(reader.model, inside);
-            row.tests.extend(reader.tests.iter().map(|(field, test)| (*field, test.clone(), false)));
-            row
-        });
-        row.restart(inside);
+        let row = match &mut self.rows[position] {
+            Some(row) => row,
+            none => none.insert(reader.row(*source)),
+        };
+        row.restart(source.at(source.position()));
+        row.decoder.source.open_object()?;
         let value = row.attempt(reader.decode)?;
-        *source = row.decoder.source;
+        source.join(&row.decoder.source);
         let hidden = row.unwanted || reader.model.hides(row.expiry(), self.now);
         Ok(if hidden { Outcome::Skipped } else { Outcome::Found(value, row.decoder.irregular) })
     }
 
+    #[inline(never)]
     fn read_by_key(&mut self, source: &mut JsonSource<'de>) -> Result<Outcome<V>> {
         let readers = self.readers;
         let Some(first) = readers.first() else { return source.skip().map(|()| Outcome::Skipped) };

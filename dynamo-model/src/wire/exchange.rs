@@ -82,6 +82,7 @@ fn is_refused_connection(error: &(dyn StdError + 'static)) -> bool {
     })
 }
 
+#[aws_smithy_runtime_api::client::interceptors::dyn_dispatch_hint]
 impl Intercept for Exchange {
     fn name(&self) -> &'static str {
         "dynamo-model"

@@ -1,10 +1,10 @@
 //! Reading many items by their keys.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::hash_map::{Entry, HashMap};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, stream};
 
@@ -12,7 +12,7 @@ use super::{CONCURRENCY, open_body, write_key};
 use crate::codec::Source;
 use crate::db::Db;
 use crate::error::{Error, ErrorKind, Result};
-use crate::key::ItemKey;
+use crate::key::{ItemKey, KeyValue};
 use crate::model::{Entity, Identity, Locate, Outcome, Reader, Table};
 use crate::op::read::Judge;
 use crate::schema::{TableDef, limits};
@@ -97,19 +97,28 @@ impl<E: Entity> IntoFuture for BatchGet<E> {
     }
 }
 
+/// The bytes of a table key, which a row of a reply has without a copy.
+type Spelled<'a> = (&'a [u8], Option<&'a [u8]>);
+
+fn spelled(key: &ItemKey) -> Spelled<'_> {
+    (key.pk.as_bytes(), key.sk.as_ref().map(KeyValue::as_bytes))
+}
+
 /// The keys of a batch without repeats, which DynamoDB refuses.
 struct Distinct<'a> {
+    all: &'a [ItemKey],
     keys: Vec<&'a ItemKey>,
     /// The last position of each key.
-    last: HashMap<&'a ItemKey, usize>,
+    last: HashMap<Spelled<'a>, usize, RandomState>,
     /// For each position, the one before it that has the same key.
     earlier: Vec<Option<usize>>,
 }
 
 impl<'a> Distinct<'a> {
     fn of(all: &'a [ItemKey]) -> Self {
-        let (mut keys, mut last) = (Vec::with_capacity(all.len()), HashMap::with_capacity(all.len()));
-        let earlier = all.iter().enumerate().map(|(position, key)| match last.entry(key) {
+        let (mut keys, mut last) =
+            (Vec::with_capacity(all.len()), HashMap::with_capacity_and_hasher(all.len(), RandomState::default()));
+        let earlier = all.iter().enumerate().map(|(position, key)| match last.entry(spelled(key)) {
             Entry::Occupied(mut entry) => Some(entry.insert(position)),
             Entry::Vacant(entry) => {
                 entry.insert(position);
@@ -118,7 +127,7 @@ impl<'a> Distinct<'a> {
             }
         });
         let earlier = earlier.collect();
-        Self { keys, last, earlier }
+        Self { all, keys, last, earlier }
     }
 }
 
@@ -201,11 +210,11 @@ fn read_reply<'k, V>(
     distinct: &Distinct<'k>,
     found: &mut Vec<(usize, Outcome<V>)>,
 ) -> Result<Vec<&'k ItemKey>> {
+    // A server may spell a number otherwise than we do, so this reads the key by its value.
     let asked = |json| {
-        let asked = Identity::of_json(table, json)?.key(table).and_then(|key| distinct.last.get_key_value(&key));
-        asked
-            .map(|(&key, &position)| (key, position))
-            .ok_or_else(|| Error::new(ErrorKind::Service, "the reply holds a key that was not asked for"))
+        let position =
+            Identity::of_json(table, json)?.key(table).and_then(|key| distinct.last.get(&spelled(&key)).copied());
+        position.ok_or_else(|| Error::new(ErrorKind::Service, "the reply holds a key that was not asked for"))
     };
     let (mut unprocessed, mut is_answer) = (Vec::new(), false);
     let mut reader = judge.reader(call.connection.second());
@@ -213,19 +222,27 @@ fn read_reply<'k, V>(
         match name {
             "Responses" => json.members(|_, json| {
                 json.elements(|json| {
-                    let start = *json;
-                    for position in std::iter::successors(Some(asked(start)?.1), |&position| distinct.earlier[position])
-                    {
-                        *json = start;
-                        found.push((position, judge.read(&mut reader, json)?));
+                    let start = json.position();
+                    let outcome = judge.read(&mut reader, json)?;
+                    let key = reader.found_key().filter(|_| matches!(outcome, Outcome::Found(..)));
+                    let position =
+                        key.and_then(|(pk, sk)| distinct.last.get(&(pk.as_bytes(), sk.map(|sk| sk.as_bytes()))));
+                    let mut position = position.map_or_else(|| asked(json.at(start)), |&position| Ok(position))?;
+                    found.push((position, outcome));
+                    while let Some(earlier) = distinct.earlier[position] {
+                        found.push((earlier, judge.read(&mut reader, &mut json.at(start))?));
+                        position = earlier;
                     }
                     Ok(())
                 })
             })?,
             "UnprocessedKeys" => json.members(|_, json| {
                 json.members(|name, json| match name {
-                    "Keys" => json
-                        .elements(|json| asked(*json).map(|(key, _)| unprocessed.push(key)).and_then(|()| json.skip())),
+                    "Keys" => json.elements(|json| {
+                        asked(*json)
+                            .map(|position| unprocessed.push(&distinct.all[position]))
+                            .and_then(|()| json.skip())
+                    }),
                     _ => json.skip(),
                 })
             })?,

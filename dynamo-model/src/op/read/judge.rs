@@ -27,19 +27,19 @@ impl<V> Judge<V> {
     }
 
     /// Reads the row that `json` is at.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read<'de>(
         &self,
         reader: &mut RowReader<'_, 'de, V>,
         json: &mut JsonSource<'de>,
     ) -> Result<Outcome<V>> {
-        let mut start = *json;
+        let start = json.position();
         let outcome = reader.read(json)?;
         match (&self.filter, &outcome) {
             (Some((model, filter)), &Outcome::Found(_, irregular))
                 if filter.unjudged || (filter.doubtful && irregular) =>
             {
-                Ok(if filter.exact.holds_for_entity(model, &start.item()?) { outcome } else { Outcome::Skipped })
+                Ok(if filter.exact.holds_for_entity(model, &json.at(start).item()?) { outcome } else { Outcome::Skipped })
             }
             _ => Ok(outcome),
         }
