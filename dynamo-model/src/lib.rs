@@ -5,6 +5,10 @@
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[cfg(feature = "admin")]
+pub mod admin;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod codec;
 mod collection;
 mod db;

@@ -23,31 +23,34 @@ fn key_schema(pk: &[KeyAttribute], sk: &[KeyAttribute]) -> Result<Vec<KeySchemaE
     keys.map(|(key, role)| Ok(KeySchemaElement::builder().attribute_name(key.name).key_type(role).build()?)).collect()
 }
 
+impl Billing {
+    pub(crate) fn throughput(self) -> Result<Option<ProvisionedThroughput>> {
+        let Self::Provisioned { read, write } = self else { return Ok(None) };
+        let units =
+            ProvisionedThroughput::builder().read_capacity_units(read.into()).write_capacity_units(write.into());
+        Ok(Some(units.build()?))
+    }
+}
+
 impl TableDef {
-    fn throughput(&self) -> Result<Option<ProvisionedThroughput>> {
-        let Billing::Provisioned { read, write } = self.billing else { return Ok(None) };
-        Ok(Some(
-            ProvisionedThroughput::builder()
-                .read_capacity_units(read.into())
-                .write_capacity_units(write.into())
-                .build()?,
-        ))
+    /// The attributes that `index` copies and that are not its keys or the table's; `None` if it copies all.
+    pub(crate) fn included(&self, index: &IndexDef) -> Option<Vec<String>> {
+        let names = match index.projected {
+            Projected::All => return None,
+            Projected::KeysOnly => &[],
+            Projected::Include(names) => names,
+        };
+        let is_key = |name: &str| self.primary_key().chain(index.key()).any(|key| key.name == name);
+        Some(names.iter().filter(|name| !is_key(name)).map(|&name| name.into()).collect())
     }
 
     fn projection(&self, index: &IndexDef) -> Projection {
-        let included: Vec<String> = match index.projected {
-            Projected::All => return Projection::builder().projection_type(ProjectionType::All).build(),
-            Projected::KeysOnly => Vec::new(),
-            Projected::Include(names) => {
-                let is_key = |name: &str| self.primary_key().chain(index.key()).any(|key| key.name == name);
-                names.iter().filter(|name| !is_key(name)).map(|&name| name.into()).collect()
-            }
+        let (kind, names) = match self.included(index) {
+            None => (ProjectionType::All, None),
+            Some(names) if names.is_empty() => (ProjectionType::KeysOnly, None),
+            names => (ProjectionType::Include, names),
         };
-        let kind = if included.is_empty() { ProjectionType::KeysOnly } else { ProjectionType::Include };
-        Projection::builder()
-            .projection_type(kind)
-            .set_non_key_attributes(Some(included).filter(|names| !names.is_empty()))
-            .build()
+        Projection::builder().projection_type(kind).set_non_key_attributes(names).build()
     }
 
     /// The SDK's request that creates this table under `name`. TTL takes a second request.
@@ -63,7 +66,7 @@ impl TableDef {
             } else {
                 BillingMode::Provisioned
             })
-            .set_provisioned_throughput(self.throughput()?);
+            .set_provisioned_throughput(self.billing.throughput()?);
         for key in self.key_attributes() {
             input = input.attribute_definitions(
                 AttributeDefinition::builder()
@@ -77,7 +80,7 @@ impl TableDef {
             input = if index.global {
                 let index =
                     GlobalSecondaryIndex::builder().index_name(index.name).set_key_schema(keys).projection(projection);
-                input.global_secondary_indexes(index.set_provisioned_throughput(self.throughput()?).build()?)
+                input.global_secondary_indexes(index.set_provisioned_throughput(self.billing.throughput()?).build()?)
             } else {
                 input.local_secondary_indexes(
                     LocalSecondaryIndex::builder()
@@ -97,6 +100,13 @@ impl TableDef {
     }
 }
 
+/// Whether no change to the table or one of its GSIs is under way.
+pub(crate) fn is_active(table: &TableDescription) -> bool {
+    let mut indexes = table.global_secondary_indexes().iter().map(|index| index.index_status());
+    table.table_status() == Some(&TableStatus::Active)
+        && indexes.all(|status| status.is_none_or(|status| *status == IndexStatus::Active))
+}
+
 impl Connection {
     pub(crate) async fn describe(&self) -> Result<TableDescription> {
         let output = self
@@ -109,15 +119,15 @@ impl Connection {
         output.table.ok_or_else(|| Error::new(ErrorKind::Service, "the reply describes no table"))
     }
 
-    /// Waits until the table and its indexes are active, for at most `patience`.
-    pub(crate) async fn wait_until_active(&self, patience: Duration) -> Result<()> {
+    /// Waits until the table and its GSIs are active, for at most `patience`. A description may lag behind a change,
+    /// so it must also list the GSI `expected`.
+    pub(crate) async fn wait_until_active(&self, patience: Duration, expected: Option<&str>) -> Result<()> {
         let (mut waited, mut pause) = (Duration::ZERO, Duration::from_millis(50));
         while waited <= patience {
             match self.describe().await {
                 Ok(table) => {
-                    let mut indexes = table.global_secondary_indexes().iter().map(|index| index.index_status());
-                    if table.table_status() == Some(&TableStatus::Active)
-                        && indexes.all(|status| status.is_none_or(|status| *status == IndexStatus::Active))
+                    let mut indexes = table.global_secondary_indexes().iter();
+                    if is_active(&table) && (expected.is_none() || indexes.any(|index| index.index_name() == expected))
                     {
                         return Ok(());
                     }
@@ -151,7 +161,7 @@ impl Connection {
             .set_provisioned_throughput(input.provisioned_throughput)
             .set_stream_specification(input.stream_specification);
         request.send().await.map_err(|error| Failure::new(error, false).error)?;
-        self.wait_until_active(PATIENCE).await?;
+        self.wait_until_active(PATIENCE, None).await?;
         match table.ttl {
             Some(attribute) => self.enable_ttl(attribute).await,
             None => Ok(()),
