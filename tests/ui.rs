@@ -3,6 +3,7 @@
 //! The expected errors are those of the toolchain that CI runs. After changing a message or the toolchain, run
 //! `TRYBUILD=overwrite cargo test --workspace --test ui` and read the difference.
 
+#[rustversion::attr(not(stable(1.95)), ignore = "the expected errors are those of Rust 1.95")]
 #[test]
 fn each_mistake_gives_its_error() {
     trybuild::TestCases::new().compile_fail("tests/ui/*/*.rs");

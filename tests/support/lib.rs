@@ -2,6 +2,8 @@
 
 mod canned;
 pub mod designs;
+#[cfg(doctest)]
+mod manual;
 mod wire;
 
 use std::sync::atomic::{AtomicU32, Ordering};
