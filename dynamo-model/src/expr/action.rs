@@ -5,7 +5,7 @@ use aws_sdk_dynamodb::types::AttributeValue;
 
 use super::capability::{Addend, List, Set, write_members};
 use super::form::Form;
-use super::{Clause, Field, Node, Site, Test};
+use super::{Clause, Comparison, Field, Node, Site, Test};
 use crate::codec::{Item, value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::{Arg, number};
@@ -115,7 +115,10 @@ impl Action {
             &Change::Add { amount, min, max } => {
                 let start = integer(default)?;
                 let (low, high) = (min.saturating_sub(amount).max(min), max.saturating_sub(amount).min(max));
-                let in_range = Node::Test(path(), Test::Between(digits(low), digits(high)));
+                // Not BETWEEN, which moto finds false for a stored zero.
+                let bounds = [(Comparison::Ge, low), (Comparison::Le, high)];
+                let in_range =
+                    Node::all(bounds.map(|(side, end)| Node::Test(path(), Test::Compare(side, digits(end)))));
                 let from_start = absent() & Node::Always((low..=high).contains(&start));
                 (low <= high).then(|| (Clause::Add(digits(start), digits(amount)), in_range | from_start))?
             }

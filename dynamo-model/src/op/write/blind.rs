@@ -247,6 +247,13 @@ impl BlindUpdate {
             } else if held.contains(&None) {
                 return Ok(false);
             } else {
+                // Another program may have left a field's only copy in this key.
+                let unknown =
+                    pattern.fields().filter(|&field| self.known[field].is_none()).map(|field| &model.fields[field]);
+                let copies =
+                    unknown.filter(|slot| slot.def.has_attribute() && !matches!(slot.def.role, Role::Computed(_)));
+                let are_stored = Node::all(copies.map(|slot| Node::exists(Path::of(slot.attribute))));
+                self.require(!Node::exists(Path::of(pattern.attribute.name)) | are_stored);
                 Clause::Remove
             };
             self.clauses.push((Path::of(pattern.attribute.name), clause));
