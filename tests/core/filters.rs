@@ -1,7 +1,7 @@
 //! A condition means what it would on the decoded value, however that value is stored.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use dynamo_model::{Condition, Db, Entity, ErrorKind, Item, Nested, Table};
 use fastrand::Rng;
@@ -87,7 +87,7 @@ fn forms() -> Value {
         "is_long": [{"BOOL": true}, null],
         "size": [{"N": "0"}, null, {"N": "7.0"}, {"N": "4294967295"}],
         "quota": [null, nil, {"N": "7"}, {"N": "8"}],
-        "big": [null, {"N": "0"}, {"N": (u128::MAX - 5).to_string()}],
+        "big": [null, {"N": "0"}, {"N": "9".repeat(38)}],
         "ratio": [null, nil, {"N": "-1.5"}, {"N": "0"}, {"N": "1E-130"}, {"N": "1e20"}],
         "flag": [null, nil, {"BOOL": true}, {"BOOL": false}, {"S": "true"}],
         "stage": [null, {"S": "DO"}, {"S": "DONE"}, {"S": "finished"}, {"S": "Done"}],
@@ -126,11 +126,11 @@ fn row(id: usize, mut choose: impl FnMut(&str, &[Value]) -> Value) -> Item {
 
 /// A condition, and the same in Rust.
 #[derive(Clone)]
-struct Case(String, Condition<Doc>, Arc<dyn Fn(&Doc) -> bool>);
+struct Case(String, Condition<Doc>, Rc<dyn Fn(&Doc) -> bool>);
 
 impl Case {
     fn not(self) -> Self {
-        Self(format!("!({})", self.0), !self.1, Arc::new(move |doc| !self.2(doc)))
+        Self(format!("!({})", self.0), !self.1, Rc::new(move |doc| !self.2(doc)))
     }
 
     fn random(rng: &mut Rng, atoms: &[Self], depth: u8) -> Self {
@@ -139,8 +139,8 @@ impl Case {
         }
         let [a, b] = [depth - 1, rng.u8(..depth)].map(|depth| Self::random(rng, atoms, depth));
         let joined = match rng.bool() {
-            true => Self(format!("({} & {})", a.0, b.0), a.1 & b.1, Arc::new(move |doc| a.2(doc) && b.2(doc))),
-            false => Self(format!("({} | {})", a.0, b.0), a.1 | b.1, Arc::new(move |doc| a.2(doc) || b.2(doc))),
+            true => Self(format!("({} & {})", a.0, b.0), a.1 & b.1, Rc::new(move |doc| a.2(doc) && b.2(doc))),
+            false => Self(format!("({} | {})", a.0, b.0), a.1 | b.1, Rc::new(move |doc| a.2(doc) || b.2(doc))),
         };
         if rng.bool() { joined.not() } else { joined }
     }
@@ -150,12 +150,12 @@ impl Case {
 fn atoms() -> Vec<Case> {
     macro_rules! cases {
         ($doc:ident; $($condition:expr => $holds:expr,)*) => {
-            vec![$(Case(stringify!($condition).into(), $condition, Arc::new(move |#[allow(unused_variables)] $doc| $holds))),*]
+            vec![$(Case(stringify!($condition).into(), $condition, Rc::new(move |#[allow(unused_variables)] $doc| $holds))),*]
         };
     }
     let (f, at, half) = (Doc::fields(), Timestamp::from_second(100).unwrap(), Timestamp::from_millisecond(99_500).unwrap());
     let place = f.place.fields();
-    cases! { d;
+    let mut atoms = cases! { d;
         f.id.between(5, 20) => (5..=20).contains(&d.id),
         f.id.is_in(0..150) => true,
         f.rank.ne(0) => d.rank != 0,
@@ -179,7 +179,7 @@ fn atoms() -> Vec<Case> {
         f.quota.eq(None) => d.quota.is_none(),
         f.quota.le(7) => d.quota.is_some_and(|quota| quota <= 7),
         f.big.lt(u128::MAX) => d.big.is_some(),
-        f.big.between(1, u128::MAX - 6) => false,
+        f.big.between(1, u128::MAX - 6) => d.big > Some(0),
         f.big.eq(u128::MAX) => false,
         f.ratio.eq(-0.0) => d.ratio == Some(0.0),
         f.ratio.lt(f64::MAX) => d.ratio.is_some(),
@@ -220,7 +220,10 @@ fn atoms() -> Vec<Case> {
         f.map.entry("x-y").gt(1) => d.map.contains_key("x-y"),
         f.map.entry("é 1").eq(None) => !d.map.contains_key("é 1"),
         f.map.size().le(1) => d.map.len() <= 1,
-    }
+    };
+    // moto's `begins_with` is false for all binary.
+    atoms.retain(|atom| support::endpoint().is_none() || !atom.0.contains("bytes.starts_with"));
+    atoms
 }
 
 async fn filled(rng: &mut Rng) -> (Db<Documents>, Vec<(Item, Doc)>) {

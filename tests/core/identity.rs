@@ -190,9 +190,9 @@ async fn number_and_binary_keys_tell_rows_apart() {
     let (header, line) = (Header { account: vec![0, 255] }, Line { account: vec![0, 255], line: 10u128.pow(29) + 1 });
     db.put(&header).await.unwrap();
     db.put(&line).await.unwrap();
-    assert_eq!(db.scan::<Header>().all().await.unwrap(), [header.clone()]);
+    assert_eq!(db.scan::<Header>().all().await.unwrap(), std::slice::from_ref(&header));
     let read = db.query(Line::primary(&header.account)).all().await.unwrap();
-    assert_eq!(read, [line.clone()]);
+    assert_eq!(read, std::slice::from_ref(&line));
     assert_eq!(LineKey::parse(vec![0, 255], "100000000000000000000000000001").unwrap(), line.to_key());
     db.delete(read[0].to_key()).await.unwrap();
     assert_eq!(support::raw_items(&db).await.len(), 1);

@@ -1,5 +1,7 @@
 //! Every spelling that is not free text, each in an index of its own.
 
+#![allow(clippy::duplicated_attributes, reason = "Clippy takes two indexes with one partition key for a repeat")]
+
 use chrono::{FixedOffset, NaiveDate, NaiveDateTime, Utc};
 use dynamo_model::{Entity, KeyPart, OrderedPart, Part, Shape, Table};
 use fastrand::Rng;

@@ -179,7 +179,8 @@ macro_rules! sizes {
     ($($(#[$doc:meta])* $name:ident: $comparison:ident;)*) => {$(
         $(#[$doc])*
         pub fn $name(&self, size: usize) -> Condition<E> {
-            let stored = Node::Test(self.site.path.clone(), Test::Size(Comparison::$comparison, size));
+            // moto fails on the size of no value.
+            let stored = has_value(&self.site) & Node::Test(self.site.path.clone(), Test::Size(Comparison::$comparison, size));
             condition(&self.site, Ok(stored), self.empty_is_omitted && Comparison::$comparison.holds(0.cmp(&size)))
         }
     )*};

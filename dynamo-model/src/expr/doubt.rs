@@ -42,7 +42,7 @@ fn doubt(model: &Model, field: usize, reserved: &[&str]) -> Node {
         Stored::Scalar(PartDef { shape: Shape::Bytes, .. }) => test(Test::Type("L")),
         Stored::Scalar(PartDef { shape: Shape::Bool, .. }) => test(Test::Type("S")),
         Stored::Scalar(PartDef { shape: Shape::Uuid, .. }) => {
-            test(Test::Size(Comparison::Eq, 32)) | Node::any("ABCDEF".chars().map(has))
+            (test(Test::Type("S")) & test(Test::Size(Comparison::Eq, 32))) | Node::any("ABCDEF".chars().map(has))
         }
         Stored::Scalar(PartDef { shape: Shape::Ulid, .. }) => Node::any("abcdefghjkmnpqrstvwxyz".chars().map(has)),
         Stored::Scalar(PartDef { shape, .. }) if shape.is_time() => {
@@ -80,7 +80,8 @@ impl Node {
             _ => node,
         });
         let doubted = Self::any(doubts.into_values().filter(|doubt| doubt.constant().is_none()));
-        if outcome { judged | doubted } else { judged & !doubted }
+        // The doubts go first, since moto fails on a comparison of two types if it gets that far.
+        if outcome { doubted | judged } else { !doubted & judged }
     }
 
     /// Whether the condition holds for the entity that `item` decodes to. An item that does not decode is judged as
