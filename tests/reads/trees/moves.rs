@@ -149,7 +149,7 @@ async fn a_move_checks_the_version_and_rewrites_a_composed_index_key() {
     let tax = db.get(Folder::key("a", 3)).await.unwrap().unwrap();
     let moved = db.reparent(&tax, Folder::key("a", 2)).await.unwrap();
     assert_eq!(moved, Folder { parent: Some(2), version: tax.version + 1, ..tax.clone() });
-    assert_eq!(db.children(Folder::key("a", 2)).all().await.unwrap(), [moved.clone()]);
+    assert_eq!(db.children(Folder::key("a", 2)).all().await.unwrap(), std::slice::from_ref(&moved));
     assert_eq!(db.reparent(&tax, None).await.unwrap_err().kind(), ErrorKind::VersionConflict);
     assert_eq!(db.reparent(&moved, Folder::key("b", 1)).await.unwrap_err().kind(), ErrorKind::InvalidRequest);
 

@@ -1,5 +1,7 @@
 //! Nine entities with a type attribute, over two overloaded indexes. Some values live only in an index's key.
 
+#![allow(clippy::duplicated_attributes, reason = "two indexes of one entity have the same sort template")]
+
 use dynamo_model::{Entity, Table};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
