@@ -266,6 +266,16 @@ impl Pair<'_> {
     }
 
     fn old_attribute(&self, name: &str, old: &Attribute) -> Option<String> {
+        let mut others =
+            self.new.attributes.iter().filter(|(own, _)| *own != name && self.old.attributes.contains_key(*own));
+        if let Some((other, _)) =
+            others.find(|(_, new)| new.label == old.label && !new.aliases.iter().any(|alias| alias == name))
+        {
+            return Some(format!(
+                "`{}` was stored in `{name}`, and is read from `{other}`, which held another field",
+                old.label
+            ));
+        }
         let Some((_, new)) = self.new.reader_of(name) else {
             // A field that is removed while a like one is added cannot be told from a renamed one.
             let mut added = self.new.attributes.iter().filter(|(name, new)| self.is_added(name, new));

@@ -109,8 +109,8 @@ async fn perform<T: Table>(db: &Db<T>, remedy: &Remedy) -> Result<()> {
                 unreachable!("`{name}` came from the model")
             };
             // The live table's billing mode decides whether the index takes a capacity.
-            let live = Structure::of_live(&connection.describe().await?, None).provisioned;
-            let billing = match (live, T::DEF.billing) {
+            let live = connection.describe().await?;
+            let billing = match (Structure::of_live(&live, None).provisioned, T::DEF.billing) {
                 (None, _) => Billing::OnDemand,
                 (Some(Capacity { read, write }), Billing::OnDemand) => Billing::Provisioned { read, write },
                 (_, provisioned) => provisioned,
@@ -121,9 +121,15 @@ async fn perform<T: Table>(db: &Db<T>, remedy: &Remedy) -> Result<()> {
                 .set_projection(index.projection.clone())
                 .set_provisioned_throughput(billing.throughput()?);
             let is_key = |name: &str| index.key_schema().iter().any(|key| key.attribute_name() == name);
-            let attributes = wanted.attribute_definitions().iter().filter(|defined| is_key(defined.attribute_name()));
+            // DynamoDB needs only the new definitions, but moto forgets those that a request leaves out.
+            let mut attributes = live.attribute_definitions.unwrap_or_default();
+            for defined in wanted.attribute_definitions() {
+                if is_key(defined.attribute_name()) && !attributes.contains(defined) {
+                    attributes.push(defined.clone());
+                }
+            }
             let update = update
-                .set_attribute_definitions(Some(attributes.cloned().collect()))
+                .set_attribute_definitions(Some(attributes))
                 .global_secondary_index_updates(GlobalSecondaryIndexUpdate::builder().create(create.build()?).build());
             send(connection, update, Some(name)).await
         }
@@ -173,9 +179,14 @@ impl Live {
         if live.key != model.key {
             return vec![Difference::new("table key", Some(&model.key), Some(&live.key), manual(NEW_TABLE))];
         }
+        let usable = [TableStatus::Active, TableStatus::Creating, TableStatus::Updating];
+        if let Some(status) = self.description.table_status().filter(|status| !usable.contains(status)) {
+            let advice = manual("the table takes no changes in this state");
+            return vec![Difference::new("status", Some("ACTIVE"), Some(status.as_str()), advice)];
+        }
         let mut all = Vec::new();
         if !is_active(&self.description) {
-            all.push(Difference::new("status", Some("active"), Some("a change is under way"), Remedy::Wait));
+            all.push(Difference::new("status", Some("ACTIVE"), Some("a change is under way"), Remedy::Wait));
         }
         all.extend(model.indexes.iter().filter_map(|index| self.index_difference(index, model.provisioned)));
         for extra in live.indexes.iter().filter(|index| model.index(&index.name).is_none()) {

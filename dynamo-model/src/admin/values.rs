@@ -14,8 +14,9 @@ pub(super) enum Values {
     Text,
     Words {
         words: BTreeSet<String>,
-        #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-        aliases: BTreeSet<String>,
+        /// Each with the word that it reads as.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        aliases: BTreeMap<String, String>,
     },
     Fixed {
         width: u8,
@@ -71,7 +72,7 @@ impl Values {
             Shape::Text => Self::Text,
             Shape::Words { words, aliases } => Self::Words {
                 words: words.iter().map(|&word| word.into()).collect(),
-                aliases: aliases.iter().map(|&(alias, _)| alias.into()).collect(),
+                aliases: aliases.iter().map(|&(alias, word)| (alias.into(), word.into())).collect(),
             },
             Shape::Fixed { width, alphabet } => Self::Fixed { width, alphabet: alphabet.into() },
             Shape::Bool => Self::Bool,
@@ -102,7 +103,11 @@ impl Values {
     pub fn loses(&self, old: &Self) -> Option<String> {
         let holds = match (old, self) {
             (Self::Words { words: written, aliases: read }, Self::Words { words, aliases }) => {
-                let lost = written.union(read).find(|&word| !words.contains(word) && !aliases.contains(word));
+                // A variant's Rust name is an alias of its word, so an alias that another replaces is a rename.
+                let is_renamed = |word| aliases.iter().any(|(alias, of)| of == word && !read.contains_key(alias));
+                let read = read.iter().filter(|&(_, word)| !is_renamed(word)).map(|(alias, _)| alias);
+                let lost =
+                    written.iter().chain(read).find(|&word| !words.contains(word) && !aliases.contains_key(word));
                 return lost.map(|word| format!("`{word}` is no longer one of its words"));
             }
             (Self::Set(old), Self::Set(new)) => return new.loses(old),
