@@ -211,7 +211,8 @@ fn derive<Stubs: FnOnce(Fallback) -> proc_macro2::TokenStream>(
     name: &str,
     expand: impl FnOnce(&DeriveInput, Options, &Runtime) -> Result<proc_macro2::TokenStream, Stubs>,
 ) -> TokenStream {
-    let input = syn::parse_macro_input!(input as DeriveInput);
+    let mut input = syn::parse_macro_input!(input as DeriveInput);
+    input.vis = expand::names::visibility(&input.vis);
     let errors = Errors::default();
     let mut options = Options::of(&input.attrs, "dynamo", &errors);
     let runtime = Runtime::take(&mut options);

@@ -10,7 +10,6 @@ use support::Fate;
 /// A table in whose partitions `B` lies between the members `A` and `C`, and the keys of `D` and `E` interleave.
 macro_rules! world {
     ($module:ident, table($($table:tt)*), $($entity:ident($($keys:tt)*)),*) => {
-        #[allow(dead_code, reason = "each world uses only some of the generated types")]
         mod $module {
             use super::*;
 

@@ -2,6 +2,7 @@
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Span};
+use syn::{VisRestricted, Visibility};
 
 use crate::ast::name_of;
 
@@ -20,6 +21,16 @@ pub fn generated(ident: &Ident) -> Ident {
     let mut ident = ident.clone();
     ident.set_span(pointing_at(ident.span()));
     ident
+}
+
+/// The user's visibility, for items that the macro defines. An item that started with a token of the user's
+/// `macro_rules!` would be linted as theirs.
+pub fn visibility(vis: &Visibility) -> Visibility {
+    let mut vis = vis.clone();
+    if let Visibility::Public(token) | Visibility::Restricted(VisRestricted { pub_token: token, .. }) = &mut vis {
+        token.span = pointing_at(token.span);
+    }
+    vis
 }
 
 pub fn suffixed(ident: &Ident, suffix: &str) -> Ident {

@@ -117,6 +117,29 @@ impl<C: Collection, E> Member<C, E> {
     }
 }
 
+/// All that a member needs of its entity, as one bound, so that a wrong type is one error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an entity of the table `{T}`",
+    note = "a member is `E`, `Option<E>` or `Vec<E>`, where `E` is an entity of the first member's table"
+)]
+pub trait EntityOf<T: Table>: Entity {
+    /// The entity as an item of its table.
+    fn wrap(self) -> T::Item;
+    /// The entity, if `item` is one.
+    fn unwrap(item: T::Item) -> Option<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Entity<Table = T>, T: Lists<E, Item: From<E>>> EntityOf<T> for E {
+    fn wrap(self) -> T::Item {
+        self.into()
+    }
+
+    fn unwrap(item: T::Item) -> Option<Self> {
+        T::unwrap(item)
+    }
+}
+
 /// The rows of one partition, by member.
 pub struct Gathered<T: Table> {
     /// `None` for a member that was not selected.
@@ -127,12 +150,11 @@ pub struct Gathered<T: Table> {
 impl<C: Collection, E> Member<C, E> {
     pub const fn new<const NUMBER: usize>(name: &'static str) -> Self
     where
-        E: Entity<Table = C::Table>,
-        C::Table: Lists<E, Item: From<E>>,
+        E: EntityOf<C::Table>,
     {
-        let reader = || Reader::new(E::model(), |row| E::decode(row).map(|entity| (NUMBER, entity.into())));
+        let reader = || Reader::new(E::model(), |row| E::decode(row).map(|entity| (NUMBER, entity.wrap())));
         let pick = Pick { number: NUMBER, name, reader, matching: None, descending: false, extent: Extent::All };
-        Self { pick, def: E::DEF, unwrap: <C::Table as Lists<E>>::unwrap, collection: PhantomData }
+        Self { pick, def: E::DEF, unwrap: E::unwrap, collection: PhantomData }
     }
 
     pub const fn def(&self) -> &'static EntityDef {

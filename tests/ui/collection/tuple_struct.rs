@@ -1,0 +1,8 @@
+#[path = "../shop.rs"]
+mod shop;
+use shop::*;
+
+#[derive(dynamo_model::Collection)]
+struct Account(User);
+
+fn main() {}

@@ -1,0 +1,11 @@
+#[path = "../shop.rs"]
+mod shop;
+use shop::*;
+
+#[derive(dynamo_model::Collection)]
+enum Row {
+    User(User),
+    Order,
+}
+
+fn main() {}

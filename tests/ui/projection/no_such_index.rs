@@ -1,0 +1,11 @@
+#[path = "../shop.rs"]
+mod shop;
+use shop::*;
+
+#[derive(dynamo_model::Projection)]
+#[dynamo(entity = Order, index = by_day)]
+struct Total {
+    total: u32,
+}
+
+fn main() {}
