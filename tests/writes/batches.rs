@@ -79,9 +79,9 @@ async fn entities_puts_and_deletes_can_be_mixed() {
 #[tokio::test]
 async fn an_empty_batch_sends_nothing() {
     let (db, wire) = support::wired::<Work>().await;
-    db.batch_put([note(1); 0]).await.unwrap();
-    db.batch_delete([note(1); 0]).await.unwrap();
-    assert_eq!(db.batch_get([note(1); 0]).await.unwrap(), []);
+    db.batch_put(Vec::<Note>::new()).await.unwrap();
+    db.batch_delete(Vec::<Note>::new()).await.unwrap();
+    assert_eq!(db.batch_get(Vec::<Note>::new()).await.unwrap(), []);
     assert_eq!(wire.operations(), [""; 0]);
 }
 

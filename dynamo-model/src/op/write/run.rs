@@ -50,6 +50,7 @@ struct Attempt {
     steps: Vec<(usize, Purpose)>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "it is matched at once, and a box would cost each write an allocation")]
 enum Next {
     Read,
     Send(Attempt),
