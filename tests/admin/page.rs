@@ -38,10 +38,9 @@ fn sent(requests: Result<Vec<Request>>) -> String {
     text
 }
 
-#[test]
-fn each_access_pattern_compiles_and_sends_the_condition_that_is_shown() {
-    let (db, page) =
-        (dynamo_model::Db::<Retail>::local("http://127.0.0.1:1"), Schema::of::<Retail>().render(SchemaFormat::Html));
+#[tokio::test]
+async fn each_access_pattern_compiles_and_sends_the_condition_that_is_shown() {
+    let (db, page) = (support::db::<Retail>().await, Schema::of::<Retail>().render(SchemaFormat::Html));
     let (account, status, created_at, sku, order_id, prefix) = ("A", Status::Saved, 7, "S", "O", "P");
     let (from, to) = ("F", "T");
     let values = [
