@@ -136,6 +136,7 @@ async fn a_refusal_keeps_the_error_of_the_sdk() {
         (error.kind(), error.operation(), error.entity()),
         (ErrorKind::TableNotFound, Some("get"), Some("Ticket"))
     );
+    assert!(error.to_string().contains(&format!("table is `{}` in ", db.table_name())), "{error}");
     let source = error.source().unwrap().downcast_ref::<SdkError<aws_sdk_dynamodb::Error>>().unwrap();
     assert!(matches!(source.as_service_error(), Some(aws_sdk_dynamodb::Error::ResourceNotFoundException(_))));
 }

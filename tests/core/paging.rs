@@ -74,6 +74,16 @@ async fn a_cursor_is_at_the_last_row_handed_out() {
 }
 
 #[tokio::test]
+async fn one_position_is_always_the_same_cursor() {
+    let (db, _wire) = ten().await;
+    let query = db.query(Ticket::primary("u1")).limit(3);
+    let first = query.clone().page().await.unwrap().next.unwrap();
+    for _ in 0..16 {
+        assert_eq!(query.clone().page().await.unwrap().next.unwrap().to_readable_text(), first.to_readable_text());
+    }
+}
+
+#[tokio::test]
 async fn an_empty_page_goes_on_and_an_empty_key_ends() {
     let (db, wire) = ten().await;
     wire.next([reply(&[], key(6))]);

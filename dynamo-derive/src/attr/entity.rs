@@ -90,7 +90,7 @@ fn index(entry: Entry, outer: &Options) -> Option<IndexOptions> {
         super::table::refuse_local_pk(&mut options);
         (Vec::new(), Vec::from_iter(options.required("sk", KEY)))
     };
-    let when = options.value("when", " = bool_field");
+    let when = options.value("when", " = bool_field`; for another test, name a `computed(is_open: bool = test(field))");
     options.finish(&kind, &format!("an entity's `{kind}`"));
     Some(IndexOptions { method: method?, name, global, pk, sk, when })
 }

@@ -2,7 +2,7 @@
 
 use aws_sdk_dynamodb::types::AttributeValue;
 
-use super::{Item, ValueSink};
+use super::ValueSink;
 use crate::error::{Error, Result};
 use crate::key::{Integer, KeyValue, number};
 use crate::schema::{KeyType, TimeSpelling, limits};
@@ -224,8 +224,11 @@ impl<S: Sink> Encoder<S> {
     }
 
     /// Writes the entries of the open map, or the attributes of the item.
-    pub(crate) fn entries(&mut self, map: &Item) -> Result<()> {
-        map.iter().try_for_each(|(name, value)| {
+    pub(crate) fn entries<'v>(
+        &mut self,
+        map: impl IntoIterator<Item = (&'v String, &'v AttributeValue)>,
+    ) -> Result<()> {
+        map.into_iter().try_for_each(|(name, value)| {
             self.name(name)?;
             self.value(value).map_err(|error| error.within(name))
         })

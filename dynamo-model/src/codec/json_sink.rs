@@ -1,6 +1,8 @@
 //! Writing DynamoDB JSON.
 
-use super::{Container, Encoder, Item, Sink};
+use aws_sdk_dynamodb::types::AttributeValue;
+
+use super::{Container, Encoder, Sink};
 use crate::error::Result;
 
 /// Appends DynamoDB JSON to a buffer. Commas are put in as needed.
@@ -15,7 +17,10 @@ impl<'a> JsonSink<'a> {
     }
 
     /// Appends `item` as one JSON object, and gives its size as DynamoDB counts it.
-    pub(crate) fn item(out: &mut Vec<u8>, item: &Item) -> Result<usize> {
+    pub(crate) fn item<'v>(
+        out: &mut Vec<u8>,
+        item: impl IntoIterator<Item = (&'v String, &'v AttributeValue)>,
+    ) -> Result<usize> {
         JsonSink::new(out).start("{");
         let mut encoder = Encoder::new(JsonSink::new(out));
         encoder.entries(item)?;

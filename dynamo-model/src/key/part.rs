@@ -34,7 +34,8 @@ use crate::schema::Shape;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a key",
-    note = "use text, an integer, a time or an id, or `#[derive(KeyPart)]` on a newtype or an enum"
+    note = "use text, an integer, a time or an id, or `#[derive(KeyPart)]` on a newtype or an enum",
+    note = "times and ids need their crate's feature: `jiff`, `chrono`, `time`, `uuid` or `ulid`"
 )]
 pub trait KeyPart: Clone {
     /// The values that the type has.

@@ -9,7 +9,8 @@ use crate::schema::PartDef;
 /// The type of a field that a template names.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a key",
-    note = "use text, an integer, a time or an id, or `#[derive(KeyPart)]` on a newtype or an enum"
+    note = "use text, an integer, a time or an id, or `#[derive(KeyPart)]` on a newtype or an enum",
+    note = "times and ids need their crate's feature: `jiff`, `chrono`, `time`, `uuid` or `ulid`"
 )]
 pub trait KeyField: Sized + 'static {
     /// Its description.

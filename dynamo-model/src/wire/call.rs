@@ -13,7 +13,7 @@ use super::exchange::Exchange;
 use super::meter::Usage;
 use super::{Failure, Meter, Reply, Request, Resend};
 use crate::codec::{JsonSource, Source};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// What a handle holds.
 #[derive(Clone)]
@@ -111,6 +111,16 @@ impl Call {
         let state = exchange.state();
         self.count(|usage| usage.requests += state.attempts);
         sent.map(|bytes| Reply { bytes, is_write: resend != Resend::Read, unsure: state.is_unsure() })
+            .map_err(|failure| Failure { error: self.name_table(failure.error), ..failure })
+    }
+
+    /// DynamoDB does not say which table it missed, and the cause is usually its name or the Region.
+    fn name_table(&self, error: Error) -> Error {
+        if error.kind() != ErrorKind::TableNotFound {
+            return error;
+        }
+        let region = self.connection.client.config().region().map(|region| format!(" in {region}"));
+        error.prefixed(format_args!("the handle's table is `{}`{}", self.connection.table, region.unwrap_or_default()))
     }
 
     /// Sends a request that changes nothing.

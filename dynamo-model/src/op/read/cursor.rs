@@ -3,6 +3,7 @@
 //! The bytes are a version, four of the query's fingerprint, and a JSON array with an entry for each lane: `null`
 //! before its start, `true` past its end, or the keys of the last row handed out.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Bound;
 
@@ -29,6 +30,16 @@ const LONGEST_TEXT: usize = 16 * 1024 * 1024;
 /// or [`to_readable_text`](Self::to_readable_text) if it may see those keys.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Cursor(pub(super) Vec<u8>);
+
+/// What `after` takes: a [`Cursor`], or an `Option` of one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a cursor",
+    note = "pass `Page::next`; read a client's text with `Cursor::from_readable_text`, or with `Cursor::unseal` (feature `sealed-cursors`)"
+)]
+pub trait CursorArg: Into<Option<Cursor>> {}
+
+impl CursorArg for Cursor {}
+impl CursorArg for Option<Cursor> {}
 
 /// Where one lane is.
 #[derive(Clone)]
@@ -68,7 +79,8 @@ impl Cursor {
         for position in positions {
             match position? {
                 Position::After(None) => JsonSink::new(&mut bytes).start("null"),
-                Position::After(Some(keys)) => _ = JsonSink::item(&mut bytes, &keys)?,
+                // Sorted, so that one position is always the same cursor.
+                Position::After(Some(keys)) => _ = JsonSink::item(&mut bytes, BTreeMap::from_iter(&keys))?,
                 Position::End => JsonSink::new(&mut bytes).start("true"),
             }
         }

@@ -12,7 +12,7 @@ mod scan;
 mod sealed;
 mod snapshot;
 
-pub use cursor::Cursor;
+pub use cursor::{Cursor, CursorArg};
 pub use get::Get;
 pub(crate) use get::{decode_member, get_request, read_item};
 pub(crate) use judge::Judge;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures_util::StreamExt;
 use futures_util::stream::{self, BoxStream};
 
-use super::{Cursor, Judge, Pager, Plan, Source};
+use super::{Cursor, CursorArg, Judge, Pager, Plan, Source};
 use crate::db::Db;
 use crate::error::{Error, Result};
 use crate::expr::{Condition, Consistent, Filter, Holds, KeyQuery, Node, Via};
@@ -22,7 +22,7 @@ use crate::wire::{Call, Connection, Request};
 /// # Errors
 /// `InvalidItem`, naming the key, for a row that should be a result but does not decode. `InvalidKey` for a key part
 /// that cannot be spelled, and `InvalidCursor`.
-#[must_use = "a query does nothing until it is finished"]
+#[must_use = "a query does nothing until you await its `.all()`, `.first()`, `.count()` or `.page()`, or poll its `.stream()`"]
 pub struct Query<E, I, V = E> {
     connection: Arc<Connection>,
     pub(crate) plan: Result<Plan>,
@@ -121,7 +121,7 @@ impl<E, I, V: Send + 'static> Query<E, I, V> {
 
     /// Goes on after the [`Page::next`] of the same query; `None` starts at the beginning. Only the limit, the page
     /// size and what the rows are read as may differ.
-    pub fn after(mut self, cursor: impl Into<Option<Cursor>>) -> Self {
+    pub fn after(mut self, cursor: impl CursorArg) -> Self {
         self.after = cursor.into();
         self
     }

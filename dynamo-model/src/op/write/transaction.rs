@@ -44,6 +44,7 @@ impl<'a, T: Table> Transaction<'a, T> {
     }
 
     /// Adds any write, such as `db.update(key).sub(f.stock, 1)`. One for another table comes from [`Db::table`].
+    #[doc(alias("update", "upsert", "modify"))]
     pub fn with<'w: 'a, E: Entity, K, R>(mut self, write: Write<'w, E, K, R>) -> Self {
         self.intents.push(write.intent);
         self
