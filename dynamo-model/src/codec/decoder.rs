@@ -67,6 +67,8 @@ pub trait Source<'de> {
     fn take_null(&mut self) -> Result<bool>;
     /// Passes over the value that is due.
     fn skip(&mut self) -> Result<()>;
+    /// Whether the item has one of these attributes after the one that is due. It does not move.
+    fn has_later(&mut self, is_wanted: &dyn Fn(&str) -> bool) -> Result<bool>;
     /// Leaves a container whose end has been reached.
     fn close(&mut self) -> Result<()>;
     /// Reads the value that is due, if it is a string (`S`) or number (`N`) that can be borrowed as it is. Unlike a

@@ -507,6 +507,17 @@ impl<'de> Source<'de> for JsonSource<'de> {
         }
     }
 
+    fn has_later(&mut self, is_wanted: &dyn Fn(&str) -> bool) -> Result<bool> {
+        let mut ahead = *self;
+        loop {
+            ahead.skip()?;
+            match ahead.next_name()? {
+                Some(name) if !is_wanted(&name) => {}
+                name => return Ok(name.is_some()),
+            }
+        }
+    }
+
     #[inline]
     fn close(&mut self) -> Result<()> {
         self.set = None;

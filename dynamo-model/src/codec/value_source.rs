@@ -100,6 +100,13 @@ impl<'de> Source<'de> for ValueSource {
         Ok(())
     }
 
+    fn has_later(&mut self, is_wanted: &dyn Fn(&str) -> bool) -> Result<bool> {
+        let later: Item = self.item.by_ref().collect();
+        let found = later.keys().any(|name| is_wanted(name));
+        self.item = later.into_iter();
+        Ok(found)
+    }
+
     #[inline]
     fn close(&mut self) -> Result<()> {
         self.open.pop();

@@ -29,7 +29,7 @@ pub struct Row<'de, S> {
     ended: bool,
     /// The field whose attribute is due.
     due: usize,
-    /// The fields with aliases that were found under their own name.
+    /// The fields with aliases whose attribute has been found.
     named: Vec<u16>,
     /// The attributes that no field has, for flattened fields.
     rest: Option<Item>,
@@ -201,7 +201,8 @@ impl<'de, S: Source<'de>> Row<'de, S> {
                 self.named.push(field);
                 return Ok(Some(field));
             }
-            Some(Meaning::Alias(field)) if !self.named.contains(&field) => {
+            Some(Meaning::Alias(field)) if self.is_preferred(field, &name)? => {
+                self.named.push(field);
                 self.decoder.irregular = true;
                 return Ok(Some(field));
             }
@@ -212,6 +213,19 @@ impl<'de, S: Source<'de>> Row<'de, S> {
             _ => self.decoder.source.skip()?,
         }
         Ok(None)
+    }
+
+    /// Whether a field is read from `alias`. Attributes come in any order, so its own name counts first wherever it
+    /// stands, and then its aliases as they are declared.
+    #[cold]
+    fn is_preferred(&mut self, field: u16, alias: &str) -> Result<bool> {
+        let slot = &self.model.fields[usize::from(field)];
+        let is_kept = |at: usize| self.kept[at].is_some() || self.waiting.unbounded_shr(at as u32) & 1 == 1;
+        let earlier = || slot.def.aliases.iter().take_while(|&&other| other != alias);
+        let is_better = |name: &str| name == slot.attribute || earlier().any(|&other| other == name);
+        Ok(!(self.named.contains(&field)
+            || slot.kept.is_some_and(is_kept)
+            || self.decoder.source.has_later(&is_better)?))
     }
 
     /// Splits the table's keys, and checks the type attribute.
