@@ -58,3 +58,23 @@ fn of_two_aliases_the_first_declared_is_read() {
         assert_eq!(row.unwrap_err().attribute(), Some("city"));
     }
 }
+
+#[derive(Table)]
+#[dynamo(name = "counted", pk = number("pk"), entities(Wide))]
+struct Counted;
+
+#[derive(Debug, Clone, PartialEq, Entity)]
+#[dynamo(table = Counted, pk = "{n}")]
+struct Wide {
+    #[dynamo(key_only)]
+    n: i128,
+}
+
+#[test]
+fn a_number_key_reads_only_if_it_can_be_written_again() {
+    let read = |digits: &str| Wide::from_item(support::item(serde_json::json!({"pk": {"N": digits}})));
+    // Both have 39 digits, but a zero at the end is not significant.
+    let fits = read("-109999044484444444444444444844444466660").unwrap();
+    assert_eq!(Wide::from_item(fits.to_item().unwrap()).unwrap(), fits);
+    assert_eq!(read("-109999044484444444444444444844444466666").unwrap_err().attribute(), Some("pk"));
+}

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Integer, Part, escape, id, number, time};
 use crate::error::{Error, Result};
-use crate::schema::{Shape, Spelling};
+use crate::schema::{Shape, Spelling, limits};
 
 /// A placeholder with its spelling worked out.
 #[derive(Debug, Clone)]
@@ -175,6 +175,7 @@ impl Piece {
                 let part = time::from_epoch(number::integer(text)?.get()?, unit);
                 return self.write(&part, &mut String::new()).is_ok().then_some(part);
             }
+            Spelling::Number if text.len() > limits::DIGITS && number::check(text).is_err() => return None,
             Spelling::Number if self.shape == Shape::Decimal => {
                 return Some(Part::Decimal(number::canonical(text)?.into()));
             }
