@@ -1,4 +1,43 @@
 //! Exact, typed single-table DynamoDB models from annotated structs.
+//!
+//! Derive [`Table`](macro@Table) on a unit struct and [`Entity`](macro@Entity) on each kind of item. Each entity
+//! gets `key`, `fields`, `primary` and one function for each of its indexes, and a [`Db`] runs what they build.
+//!
+//! ```
+//! use dynamo_model::{Db, Entity, KeyPart, Result, Table};
+//!
+//! #[derive(Table)]
+//! #[dynamo(name = "shop", pk = "PK", sk = "SK", entities(Order))]
+//! #[dynamo(gsi(name = "GSI1", pk = "GSI1PK", sk = "GSI1SK"))]
+//! struct Shop;
+//!
+//! #[derive(Clone, KeyPart)]
+//! enum Status { Open, Shipped }
+//!
+//! #[derive(Entity)]
+//! #[dynamo(table = Shop, pk = "CUSTOMER#{customer}", sk = "ORDER#{id}")]
+//! #[dynamo(gsi(by_status, name = "GSI1", pk = "STATUS#{status}", sk = "{placed:010}"))]
+//! struct Order { customer: String, id: String, status: Status, placed: u64 }
+//!
+//! async fn ship_oldest(db: &Db<Shop>) -> Result<()> {
+//!     if let Some(order) = db.query(Order::by_status(Status::Open)).first().await? {
+//!         let f = Order::fields();
+//!         // The index key follows the field.
+//!         db.update(&order).set(f.status, Status::Shipped).when(f.status.eq(Status::Open)).await?;
+//!     }
+//!     Ok(())
+//! }
+//!
+//! assert_eq!(Order::key("ada", "a#1").sk()?, "ORDER#a%231");
+//! # Ok::<(), dynamo_model::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Read | [`Db::get`], [`Db::query`], [`Db::scan`], [`Db::batch_get`], [`Db::collection`] |
+//! | Write | [`Db::create`], [`Db::put`], [`Db::update`], [`Db::modify`], [`Db::delete`], [`Db::transaction`], [`Db::batch_put`] |
+//! | Filter, or make a write conditional | [`Field`] |
+//! | React to a failure | [`ErrorKind`] |
 
 #![deny(missing_docs)]
 
@@ -59,7 +98,7 @@ pub mod bounds {
     pub use crate::expr::{Complete, Consistent, Holds, Partition, Via};
     pub use crate::key::{Arg, PartArg, PartRange, PrefixArg};
     pub use crate::model::Batchable;
-    pub use crate::op::read::{Gets, Scanning};
+    pub use crate::op::read::{CursorArg, Gets, Scanning};
     pub use crate::op::write::{Changes, Checks, Removes, Replaces, Rewrites};
     pub use crate::projection::{HeldBy, SameType};
 }
