@@ -12,6 +12,8 @@ mod errors;
 mod expand;
 mod fallback;
 mod runtime;
+#[cfg(test)]
+mod snapshot;
 mod template;
 
 use proc_macro::TokenStream;
@@ -212,7 +214,7 @@ fn derive<Stubs: FnOnce(Fallback) -> proc_macro2::TokenStream>(
     expand: impl FnOnce(&DeriveInput, Options, &Runtime) -> Result<proc_macro2::TokenStream, Stubs>,
 ) -> TokenStream {
     let mut input = syn::parse_macro_input!(input as DeriveInput);
-    input.vis = expand::names::visibility(&input.vis);
+    expand::names::adopt_visibilities(&mut input);
     let errors = Errors::default();
     let mut options = Options::of(&input.attrs, "dynamo", &errors);
     let runtime = Runtime::take(&mut options);

@@ -2,7 +2,7 @@
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Span};
-use syn::{VisRestricted, Visibility};
+use syn::{Data, DeriveInput, VisRestricted, Visibility};
 
 use crate::ast::name_of;
 
@@ -23,14 +23,15 @@ pub fn generated(ident: &Ident) -> Ident {
     ident
 }
 
-/// The user's visibility, for items that the macro defines. An item that started with a token of the user's
-/// `macro_rules!` would be linted as theirs.
-pub fn visibility(vis: &Visibility) -> Visibility {
-    let mut vis = vis.clone();
-    if let Visibility::Public(token) | Visibility::Restricted(VisRestricted { pub_token: token, .. }) = &mut vis {
-        token.span = pointing_at(token.span);
+/// Makes the user's visibilities the macro's, for the items and fields that it defines. One that started with a token
+/// of the user's `macro_rules!` would be linted as theirs.
+pub fn adopt_visibilities(input: &mut DeriveInput) {
+    let fields = if let Data::Struct(data) = &mut input.data { Some(data.fields.iter_mut()) } else { None };
+    for vis in fields.into_iter().flatten().map(|field| &mut field.vis).chain([&mut input.vis]) {
+        if let Visibility::Public(token) | Visibility::Restricted(VisRestricted { pub_token: token, .. }) = vis {
+            token.span = pointing_at(token.span);
+        }
     }
-    vis
 }
 
 pub fn suffixed(ident: &Ident, suffix: &str) -> Ident {

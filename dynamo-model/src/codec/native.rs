@@ -128,7 +128,7 @@ native_sets! {
     [T: Member + Ord] BTreeSet<T>;
 }
 
-/// Picks the codec of a concrete type: `Probe::<T>::encode` is the inherent item where `T` is [`Native`], and
+/// Picks the codec of a concrete type: `Probe::<T>::encode` is the inherent item where `T` is `Native`, and
 /// [`ViaSerde`]'s otherwise.
 pub struct Probe<T>(PhantomData<T>);
 
@@ -160,7 +160,7 @@ impl<T> Probe<Option<T>> {
     pub const OPTIONAL: bool = true;
 }
 
-/// The codec of a type that is not [`Native`].
+/// The codec of a type that is not `Native`.
 pub trait ViaSerde<T> {
     /// How `T` is stored.
     const STORED: Stored = Stored::Serde { optional: false };

@@ -16,28 +16,7 @@ pub struct Managed;
 #[derive(Debug, Clone, Copy)]
 pub struct ParentLink;
 
-/// Any access but [`InPrimaryKey`].
-#[diagnostic::on_unimplemented(
-    message = "a part of the primary key has no setter, since changing it moves the item",
-    note = "use `db.modify(key, |item| ..)`, which moves it atomically"
-)]
-pub trait NotInPrimaryKey {}
-
-/// Any access but [`Managed`].
-#[diagnostic::on_unimplemented(
-    message = "a version, a timestamp or a computed attribute has no setter, since every write sets it",
-    note = "remove this change; for a computed attribute, set its inputs"
-)]
-pub trait NotManaged {}
-
-/// Any access but [`ParentLink`].
-#[diagnostic::on_unimplemented(
-    message = "the parent of a tree node has no setter, since changing it could make a cycle",
-    note = "use `db.reparent(key, parent)`"
-)]
-pub trait NotParentLink {}
-
-/// An access that lets an update change the field. Each way of lacking it has a message of its own.
+/// An access that lets an update change the field.
 #[diagnostic::on_unimplemented(
     message = "this field has no setter, since it is `{Self}`",
     label = "an update cannot change this field",
@@ -47,14 +26,5 @@ pub trait NotParentLink {}
 )]
 pub trait Writable {}
 
-impl<A: NotInPrimaryKey + NotManaged + NotParentLink> Writable for A {}
-
-macro_rules! implement {
-    ($($trait:ident: $($access:ty),*;)*) => {$($(#[diagnostic::do_not_recommend] impl $trait for $access {})*)*};
-}
-
-implement! {
-    NotInPrimaryKey: Settable, Managed, ParentLink;
-    NotManaged: Settable, InPrimaryKey, ParentLink;
-    NotParentLink: Settable, InPrimaryKey, Managed;
-}
+#[diagnostic::do_not_recommend]
+impl Writable for Settable {}

@@ -102,7 +102,9 @@ impl Pattern {
             match (shard, piece.spelling) {
                 (Some(shard), Spelling::Shard { .. }) => text.push_str(itoa::Buffer::new().format(shard)),
                 _ => match &parts(piece.field) {
-                    Some(Part::Text(part)) if piece.spelling == Spelling::Escaped => escape::write(part, piece.separator, &mut text),
+                    Some(Part::Text(part)) if piece.spelling == Spelling::Escaped => {
+                        escape::write(part, piece.separator, &mut text)
+                    }
                     Some(part) => piece.write(part, &mut text)?,
                     None => return Ok(None),
                 },

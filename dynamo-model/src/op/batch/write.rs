@@ -3,11 +3,12 @@
 use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::future::poll_fn;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
+use foldhash::fast::RandomState;
 use futures_util::future::BoxFuture;
 use futures_util::stream::{FuturesUnordered, Stream, StreamExt};
 
@@ -174,7 +175,7 @@ impl<W> Progress<W> {
     fn new() -> Self {
         Self {
             filling: Chunk::new(),
-            hasher: RandomState::new(),
+            hasher: RandomState::default(),
             reached: 0,
             has_ended: false,
             error: None,
@@ -264,7 +265,7 @@ impl<W, I> Batch<'_, W, I> {
             let call = &call;
             async move { (chunk.send(call, table).await, chunk, hashes) }
         };
-        let (mut under_way, mut busy_keys) = (FuturesUnordered::new(), HashSet::<u64>::new());
+        let (mut under_way, mut busy_keys) = (FuturesUnordered::new(), HashSet::<u64, RandomState>::default());
         poll_fn(|context| {
             loop {
                 self.fill(&mut progress, context);
@@ -275,8 +276,7 @@ impl<W, I> Batch<'_, W, I> {
                 let is_free = under_way.len() < self.concurrency
                     && !chunk.entries.iter().any(|entry| busy_keys.contains(&entry.hash));
                 if is_ready && is_free && !chunk.entries.is_empty() && progress.error.is_none() {
-                    let hashes: Vec<u64> =
-                        chunk.entries.iter().map(|entry| entry.hash).filter(|_| !progress.has_ended).collect();
+                    let hashes = Vec::from_iter(chunk.entries.iter().map(|entry| entry.hash));
                     busy_keys.extend(&hashes);
                     under_way.push(send(std::mem::replace(&mut progress.filling, Chunk::new()), hashes));
                     continue;

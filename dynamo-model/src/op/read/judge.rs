@@ -39,7 +39,11 @@ impl<V> Judge<V> {
             (Some((model, filter)), &Outcome::Found(_, irregular))
                 if filter.unjudged || (filter.doubtful && irregular) =>
             {
-                Ok(if filter.exact.holds_for_entity(model, &json.at(start).item()?) { outcome } else { Outcome::Skipped })
+                Ok(if filter.exact.holds_for_entity(model, &json.at(start).item()?) {
+                    outcome
+                } else {
+                    Outcome::Skipped
+                })
             }
             _ => Ok(outcome),
         }
