@@ -12,6 +12,7 @@ mod hostile;
 pub mod hygiene;
 mod identity;
 mod indexes;
+mod interop;
 mod oracle;
 mod paging;
 mod retail;
