@@ -28,7 +28,8 @@ fn one_mistake_is_one_error() {
         // These two make two mistakes.
         "independent_mistakes: 2",
         "misordered_key_parts: 2",
-        // In these, one mistake fails two trait bounds.
+        // In these, one mistake fails several trait bounds.
+        "not_a_collection: 3",
         "not_serializable: 2",
         "prefix_of_number: 2",
         "table_is_not_a_table: 2",

@@ -41,7 +41,7 @@ pub enum ErrorKind {
     InvalidRequest,
     /// The parent links form a cycle, or would.
     Cycle,
-    /// The table or index does not exist.
+    /// The table does not exist.
     TableNotFound,
     /// A file or stream could not be read or written.
     Io,

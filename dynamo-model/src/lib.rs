@@ -80,10 +80,10 @@ pub use error::{Error, ErrorKind, Result};
 pub use expr::{Condition, Field, KeyQuery, Nested, Size, access, capability, form};
 pub use key::{Integer, ItemKey, KeyPart, KeyValue, OrderedPart, Part, TextPart};
 pub use model::{Entity, EntityKey, Locate, Rows, Table};
-pub use op::batch::{Batch, BatchEntry, BatchGet, BatchReport, BatchWrite, Unfinished};
+pub use op::batch::{Batch, BatchEntry, BatchReport, BatchWrite, Unfinished};
 #[cfg(feature = "sealed-cursors")]
 pub use op::read::CursorKey;
-pub use op::read::{Cursor, Get, Page, Query, ReadTransaction};
+pub use op::read::{BatchGet, Cursor, Get, Page, Query, ReadTransaction};
 pub use op::write::{Delete, Modify, Put, Transaction, Update, Write};
 pub use projection::Projection;
 pub use schema::Shape;

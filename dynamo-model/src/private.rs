@@ -5,7 +5,8 @@ pub use std::vec::Vec;
 
 pub use serde::{Deserialize, Serialize};
 
-pub use crate::codec::{Decoder, Encoder, JsonSource, Probe, Scalar, Sink, Source, ValueSink, ValueSource, ViaSerde};
+pub use crate::codec::flatten::names as flattened_names;
+pub use crate::codec::{Probe, Scalar, Sink, Source, ViaSerde};
 pub use crate::collection::{Collection, Gathered, Member, MemberOf, Members, Pick, Selected, is_global, is_partial};
 pub use crate::error::Result;
 pub use crate::expr::capability::Element;

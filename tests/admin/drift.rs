@@ -150,12 +150,16 @@ async fn a_table_with_another_key_is_left_alone() {
 }
 
 #[tokio::test]
-async fn an_archived_table_is_not_waited_for() {
+async fn a_table_that_is_archived_or_being_deleted_is_not_waited_for() {
     let (db, wire) = support::wired::<Bare>().await;
-    let archived = |reply: &mut Value| reply["Table"]["TableStatus"] = "ARCHIVED".into();
-    wire.next([Fate::Edit(json!({ "TableName": db.table_name() }), Box::new(archived))]);
-    let applied = admin::apply(&under::<Grown>(&db), |_| {}).await.unwrap();
-    assert_eq!((subjects(&applied.remaining), applied.done.len()), (vec!["status"], 0));
+    for status in ["ARCHIVED", "DELETING"] {
+        let edit = move |reply: &mut Value| reply["Table"]["TableStatus"] = status.into();
+        wire.next([Fate::Edit(json!({ "TableName": db.table_name() }), Box::new(edit))]);
+        let applied = admin::apply(&under::<Grown>(&db), |_| {}).await.unwrap();
+        assert_eq!((subjects(&applied.remaining), applied.done.len()), (vec!["status"], 0));
+        // DynamoDB would refuse to describe its TTL.
+        assert_eq!(wire.operations(), ["DescribeTable"]);
+    }
 }
 
 #[tokio::test]

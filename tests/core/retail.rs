@@ -35,7 +35,7 @@ pub async fn written_by_the_sdk() -> Db<Retail> {
 }
 
 #[tokio::test]
-async fn the_items_written_equal_the_scenario() {
+async fn the_items_written_equal_the_sample() {
     let db = support::db().await;
     data::load(&db).await.unwrap();
     assert_eq!(support::raw_items(&db).await, items());
@@ -59,7 +59,7 @@ async fn items_written_by_the_sdk_read_back_typed() {
 }
 
 #[tokio::test]
-async fn the_patterns_give_the_rows_of_the_scenario() {
+async fn the_patterns_give_the_rows_of_the_sample() {
     let db = written_by_the_sdk().await;
     let found = [
         model::in_status(&db, "1", Purchased).await,

@@ -4,6 +4,7 @@ mod collections;
 mod designs;
 mod events;
 mod graphql;
+mod narrow;
 mod projections;
 mod selections;
 mod trees;

@@ -1,9 +1,11 @@
 //! Writes: updates, moves, constraints, transactions and batches, also under faults.
 
+mod batch_reads;
 mod batches;
 mod clients;
 mod expiry;
 mod fixture;
+mod guards;
 mod indexes;
 mod lost_replies;
 mod model;

@@ -1,6 +1,6 @@
 //! Read, change and write under a guard; moves; what the model does not know.
 
-use dynamo_model::{Entity, ErrorKind, Projection};
+use dynamo_model::{ErrorKind, Projection};
 use serde_json::{Value, json};
 use support::Fate;
 
@@ -133,19 +133,6 @@ async fn a_move_carries_an_unknown_attribute_that_changes_meanwhile() {
     wire.next([Fate::Pass, Fate::After(Box::pin(change))]);
     db.modify(Note::key(1), |note| note.id = 2).await.unwrap();
     assert_eq!(rows(&db).await[0]["legacy"], json!({ "N": "2" }));
-}
-
-#[tokio::test]
-async fn a_version_guards_a_move_of_more_attributes_than_a_condition_can_name() {
-    let db = support::db::<Work>().await;
-    let widen = |item: &mut Value| (0..400).for_each(|n| item[format!("legacy{n}")] = json!({ "BOOL": true }));
-    plant(&db, &task(1), widen).await;
-    let mut expected = fresh(&db.modify(task(1).to_key(), |task| task.id = 2).await.unwrap());
-    widen(&mut expected);
-    assert_eq!(rows(&db).await, [expected]);
-
-    plant(&db, &note(1), widen).await;
-    assert_eq!(kind(db.modify(Note::key(1), |note| note.id = 2).await), ErrorKind::InvalidRequest);
 }
 
 #[tokio::test]

@@ -89,16 +89,25 @@ async fn each_operation_has_one_span_with_its_cost_and_no_item_data() {
     db.batch_put((0..30).map(note)).await.unwrap();
     db.transaction().create(&secret).await.unwrap();
     db.read_transaction(vec![db.get(&secret)]).await.unwrap();
+    db.get(&secret).await.unwrap();
+    db.query(Task::by_owner(SECRET)).all().await.unwrap();
+    db.scan::<Note>().all().await.unwrap();
 
     let spans = recorder.0.lock().unwrap();
     let all = |name| spans.iter().map(|span| span.0.get(name).map_or("", String::as_str)).collect::<Vec<_>>();
-    assert_eq!(all("db.operation.name"), ["modify", "update", "batch_put", "transaction", "read_transaction"]);
-    assert_eq!(all("db.system.name"), ["aws.dynamodb"; 5]);
-    assert_eq!(all("db.collection.name"), [db.table_name(); 5]);
+    assert_eq!(
+        all("db.operation.name"),
+        ["modify", "update", "batch_put", "transaction", "read_transaction", "get", "query", "scan"]
+    );
+    assert_eq!(all("db.system.name"), ["aws.dynamodb"; 8]);
+    assert_eq!(all("db.collection.name"), [db.table_name(); 8]);
+    assert_eq!(all("dynamo_model.entity")[5..], ["Task", "Task", "Note"]);
+    assert_eq!(all("aws.dynamodb.index_name")[5..], ["", "ByOwner", ""]);
+    assert_eq!(all("aws.dynamodb.scanned_count")[7], "31");
     assert_eq!(all("otel.name")[0], format!("modify {}", db.table_name()));
-    assert_eq!(all("dynamo_model.attempts"), ["3", "1", "2", "1", "1"]);
+    assert_eq!(all("dynamo_model.attempts"), ["3", "1", "2", "1", "1", "1", "1", "1"]);
     assert_eq!([all("dynamo_model.read_units")[0], all("dynamo_model.write_units")[0]], ["0.5", "3.0"]);
-    assert_eq!(all("error.type"), ["", "NotFound", "", "", ""]);
+    assert_eq!(all("error.type"), ["", "NotFound", "", "", "", "", "", ""]);
     assert!(!format!("{spans:?}").contains(SECRET));
 }
 

@@ -122,6 +122,9 @@ pub fn hooks(entity: &Entity) -> Option<TokenStream> {
                 (#n, __p::Hook::Encode(|__value, __out| __p::with_value::<#ty>(__value, |__value| #write)))
             });
         }
+        if field.storage == Storage::Flattened {
+            hooks.push(quote!((#n, __p::Hook::Names(__p::flattened_names::<#ty>))));
+        }
         if let Some(computed) = &field.computed {
             let (ident, function) = (&field.ident, local("compute", position));
             let inputs = computed.inputs.iter().map(|&input| known_value(&entity.fields[input], input));

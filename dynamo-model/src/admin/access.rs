@@ -122,8 +122,8 @@ impl Access {
     /// That the item is still `stored`, as its own entity sees it, or else as `model` does.
     pub(super) fn guard(&self, model: &'static Model, stored: Option<&Item>) -> Node {
         match stored.map(|stored| self.owner(stored)) {
-            Some(Owner::Entity(own)) => own.guard(stored, None, false),
-            _ => model.guard(stored, None, false),
+            Some(Owner::Entity(own)) => own.guard(stored, []),
+            _ => model.guard(stored, []),
         }
     }
 

@@ -161,8 +161,8 @@ impl Live {
             description => description?,
         };
         let mut ttl = None;
-        // A table that is being created has no TTL to describe.
-        if description.table_status() != Some(&TableStatus::Creating) {
+        // DynamoDB refuses to describe the TTL of a table that is being created or deleted.
+        if matches!(description.table_status(), Some(TableStatus::Active | TableStatus::Updating)) {
             let sent = connection.client.describe_time_to_live().table_name(&*connection.table).send().await;
             let setting = sent.map_err(|error| Failure::new(error, false).error)?.time_to_live_description;
             let on = setting.filter(|ttl| {

@@ -22,12 +22,19 @@ pub(crate) fn attributes<T: Serialize>(value: &T) -> Result<Item> {
 /// attributes is there.
 pub(crate) fn read<T: DeserializeOwned>(rest: &mut Item) -> Result<T> {
     let before = rest.len();
-    T::deserialize(Remaining(rest))
+    T::deserialize(Remaining(rest, &mut &[][..]))
         .or_else(|error| T::deserialize(Absent).ok().filter(|_| rest.len() == before).ok_or(error))
 }
 
-/// A struct or an enum takes its own attributes out of these; a map sees them all.
-struct Remaining<'a>(&'a mut Item);
+/// The attributes that a flattened `T` asks for by name. A map has none.
+pub fn names<T: DeserializeOwned>() -> &'static [&'static str] {
+    let mut names = &[][..];
+    T::deserialize(Remaining(&mut Item::new(), &mut names)).ok();
+    names
+}
+
+/// A struct or an enum takes its own attributes out of these, and tells their names; a map sees them all.
+struct Remaining<'a>(&'a mut Item, &'a mut &'static [&'static str]);
 
 fn decoder(map: Item) -> Decoder<ValueSource> {
     Decoder::new(ValueSource::of_value(AttributeValue::M(map)))
@@ -46,6 +53,7 @@ impl<'de> Deserializer<'de> for Remaining<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
+        *self.1 = fields;
         decoder(fields.iter().filter_map(|&field| self.0.remove_entry(field)).collect()).deserialize_any(visitor)
     }
 
@@ -55,6 +63,7 @@ impl<'de> Deserializer<'de> for Remaining<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
+        *self.1 = variants;
         let entry = variants.iter().find_map(|&variant| self.0.remove_entry(variant));
         let entry =
             entry.ok_or_else(|| Error::item(format!("expected one of the attributes {}", variants.join(", "))))?;

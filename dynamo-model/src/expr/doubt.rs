@@ -13,8 +13,9 @@ use crate::codec::Item;
 use crate::model::{Mode, Model};
 use crate::schema::{PartDef, Role, Shape, Stored};
 
-/// The condition under which `field` is not stored as we write it. It names none of `reserved`.
-fn doubt(model: &Model, field: usize, reserved: &[&str]) -> Node {
+/// The condition under which `field` is not stored as we write it. Of other attributes it names only those that
+/// `may_name` allows, and supposes that the rest are there.
+fn doubt(model: &Model, field: usize, may_name: impl Fn(&str) -> bool) -> Node {
     let slot = &model.fields[field];
     if !slot.def.has_attribute() || slot.kept.is_some_and(|key| key < model.primary) {
         return Node::Always(false);
@@ -26,9 +27,9 @@ fn doubt(model: &Model, field: usize, reserved: &[&str]) -> Node {
     let elsewhere = match slot.def.role {
         Role::Computed(_) => Node::Always(true),
         _ if slot.primary_homes > 0 => Node::Always(true),
-        _ => Node::any(slot.def.aliases.iter().copied().chain(keys).map(|name| match reserved.contains(&name) {
-            true => Node::Always(true),
-            false => Node::exists(Path::of(name)),
+        _ => Node::any(slot.def.aliases.iter().copied().chain(keys).map(|name| match may_name(name) {
+            true => Node::exists(Path::of(name)),
+            false => Node::Always(true),
         })),
     };
     let aliases = |shape| match shape {
@@ -64,7 +65,7 @@ fn doubt(model: &Model, field: usize, reserved: &[&str]) -> Node {
 impl Node {
     /// A condition that holds only where this one surely does.
     pub(crate) fn surely(&self, model: &Model) -> Self {
-        self.allowing_for(false, |field| doubt(model, field, &[]))
+        self.allowing_for(false, |field| doubt(model, field, |_| true))
     }
 
     /// The condition, but `outcome` wherever it cannot be judged. `doubt` says where that is so for a field, and is
@@ -94,34 +95,48 @@ impl Node {
     }
 }
 
+/// The rows that the client must judge.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Judged {
+    Never,
+    /// Those that decoding finds not to be stored as we write them.
+    IfIrregular,
+    Always,
+    /// All, once their page is read, since the index lacks attributes that judging them may need.
+    Sifted,
+}
+
 /// A filter, split between the server and the client.
 #[derive(Clone)]
 pub(crate) struct Filter {
     /// Holds wherever the filter may.
     pub(crate) server: Node,
     pub(crate) exact: Node,
-    /// The fields that it names.
-    pub(crate) fields: Vec<usize>,
-    /// Whether the client must judge rows that are not stored as we write them.
-    pub(crate) doubtful: bool,
-    /// Whether the client must judge every row.
-    pub(crate) unjudged: bool,
+    /// Holds for a row on which `exact` may not be exact.
+    pub(crate) doubt: Node,
+    pub(crate) judged: Judged,
 }
 
 impl Filter {
-    /// `reserved` are the keys of the index being queried, which a filter may not name.
-    pub(crate) fn new(exact: Node, model: &Model, reserved: &[&str]) -> Self {
-        let (mut fields, mut doubtful, mut unjudged) = (Vec::new(), false, false);
+    /// A filter may name neither the `keys` of the index being queried, nor an attribute that is not `held` by it.
+    pub(crate) fn new(exact: Node, model: &Model, keys: &[&str], held: impl Fn(&str) -> bool) -> Self {
+        let (mut doubts, mut judged) = (Vec::new(), Judged::Never);
         let server = exact.allowing_for(true, |field| {
             let slot = &model.fields[field];
-            let is_key = slot.def.has_attribute() && reserved.contains(&slot.attribute);
-            let doubt = if is_key { Node::Always(true) } else { doubt(model, field, reserved) };
-            fields.push(field);
-            doubtful |= doubt.constant() != Some(false);
-            // Decoding passes over a computed attribute, so it cannot tell that one is missing.
-            unjudged |= is_key || matches!(slot.def.role, Role::Computed(_));
+            doubts.push(doubt(model, field, &held));
+            if slot.def.has_attribute() && keys.contains(&slot.attribute) {
+                judged = Judged::Always;
+                return Node::Always(true);
+            }
+            let doubt = doubt(model, field, |name| held(name) && !keys.contains(&name));
+            judged = judged.max(match slot.def.role {
+                // Decoding passes over a computed attribute, so it cannot tell that one is missing.
+                Role::Computed(_) => Judged::Always,
+                _ if doubt.constant() == Some(false) => Judged::Never,
+                _ => Judged::IfIrregular,
+            });
             doubt
         });
-        Self { server, exact, fields, doubtful, unjudged }
+        Self { server, exact, doubt: Node::any(doubts), judged }
     }
 }

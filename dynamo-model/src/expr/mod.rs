@@ -19,7 +19,7 @@ pub(crate) use action::Action;
 pub use action::Change;
 pub use compare::Size;
 pub use condition::Condition;
-pub(crate) use doubt::Filter;
+pub(crate) use doubt::{Filter, Judged};
 pub use field::Field;
 pub(crate) use key_condition::KeyPlan;
 pub use key_condition::{Complete, Consistent, Holds, KeyCondition, KeyQuery, Partition, PlainRange, Slot, Via};

@@ -154,6 +154,16 @@ impl Node {
         }
     }
 
+    /// The attributes that it tests, with repeats.
+    pub(crate) fn attributes(&self) -> Vec<&str> {
+        match self {
+            Self::Always(_) => Vec::new(),
+            Self::Test(path, _) => vec![path.attribute()],
+            Self::All(nodes) | Self::Any(nodes) => nodes.iter().flat_map(Self::attributes).collect(),
+            Self::Not(node) | Self::Field(_, node) => node.attributes(),
+        }
+    }
+
     /// The same condition with each field's part replaced. `replace` is told whether it stands under an even number
     /// of negations.
     pub(crate) fn map_fields(&self, positive: bool, replace: &mut dyn FnMut(usize, Node, bool) -> Node) -> Self {

@@ -35,6 +35,8 @@ impl Clause {
 pub(crate) struct Placeholders {
     names: Vec<String>,
     values: Vec<AttributeValue>,
+    /// The comparisons, functions and logical operators of the condition being written.
+    operators: usize,
 }
 
 fn push_number(sigil: char, number: usize, out: &mut String) {
@@ -105,7 +107,11 @@ impl Placeholders {
             return Ok(None);
         }
         let mut text = String::with_capacity(64);
+        self.operators = 0;
         self.node(node, false, &mut text);
+        if self.operators > limits::OPERATORS {
+            return Err(Error::request("the condition has more than DynamoDB's 300 operators and functions"));
+        }
         checked(text, "condition").map(Some)
     }
 
@@ -115,6 +121,13 @@ impl Placeholders {
         if out.len() > limits::EXPRESSION_BYTES {
             return;
         }
+        self.operators += match &node {
+            Node::Always(_) | Node::Field(..) => 0,
+            Node::Test(_, Test::In(operands)) if operands.len() > limits::IN_OPERANDS => 0,
+            Node::Test(_, Test::Size(..)) => 2,
+            Node::Test(..) | Node::Not(_) => 1,
+            Node::All(nodes) | Node::Any(nodes) => nodes.len() - 1,
+        };
         match node {
             Node::Always(_) => debug_assert!(false, "constants are folded"),
             Node::Field(_, node) => self.node(*node, tight, out),

@@ -20,6 +20,8 @@ pub enum Hook {
     Encode(fn(&dyn Any, &mut Encoder<ValueSink>) -> Result<()>),
     /// Computes the attribute.
     Compute(fn(&Known<'_>) -> Result<Assigned>),
+    /// Lists the attributes of a flattened field.
+    Names(fn() -> &'static [&'static str]),
 }
 
 /// Puts `value` in a hook's slot.
@@ -80,6 +82,11 @@ impl Known<'_> {
 impl Model {
     fn hook<T>(&self, field: usize, pick: impl Fn(&Hook) -> Option<T>) -> Option<T> {
         self.hooks.iter().filter(|(owner, _)| *owner == field).find_map(|(_, hook)| pick(hook))
+    }
+
+    /// The attributes that flattened structs and enums may have.
+    pub(crate) fn flattened_names(&self) -> impl Iterator<Item = &'static str> {
+        self.hooks.iter().flat_map(|(_, hook)| if let Hook::Names(names) = hook { names() } else { &[] }).copied()
     }
 
     fn decoder(&self, field: usize, value: AttributeValue) -> Decoder<ValueSource> {

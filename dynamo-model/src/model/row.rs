@@ -267,6 +267,14 @@ impl<'de, S: Source<'de>> Row<'de, S> {
         self.decoder.source.skip()
     }
 
+    /// Passes over every attribute that is left.
+    pub(crate) fn pass(&mut self) -> Result<()> {
+        while self.next_field()?.is_some() {
+            self.skip()?;
+        }
+        Ok(())
+    }
+
     /// The value of a field that is in no key: as `found`, or what its absence means.
     #[inline(always)]
     pub fn finish<T: 'static>(

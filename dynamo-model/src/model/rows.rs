@@ -86,9 +86,7 @@ impl<K: EntityKey> Reader<K> {
     /// Reads only the primary key.
     pub(crate) fn keys() -> Self {
         Self::new(K::Entity::model(), |row| {
-            while row.next_field()?.is_some() {
-                row.skip()?;
-            }
+            row.pass()?;
             K::from_parts(&row.key_parts()?)
         })
     }

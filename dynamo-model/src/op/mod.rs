@@ -2,5 +2,6 @@
 
 pub(crate) mod batch;
 pub(crate) mod read;
+mod reasons;
 pub(crate) mod table;
 pub(crate) mod write;

@@ -69,7 +69,7 @@ pub struct Template {
 
 impl Template {
     /// Whether the key is one field and nothing else.
-    pub const fn is_bare(&self) -> bool {
+    pub(crate) const fn is_bare(&self) -> bool {
         self.head.is_empty() && self.parts.len() == 1 && self.parts[0].tail.is_empty()
     }
 }
@@ -151,7 +151,7 @@ impl FieldDef {
     }
 
     /// Whether it has an attribute of its own.
-    pub const fn has_attribute(&self) -> bool {
+    pub(crate) const fn has_attribute(&self) -> bool {
         !matches!(self.stored, Stored::KeyOnly | Stored::Flattened)
     }
 }

@@ -7,6 +7,7 @@ pub(crate) const NAME_BYTES: usize = 64 * 1024 - 1;
 pub(crate) const NESTING: usize = 32;
 pub(crate) const DIGITS: usize = 38;
 pub(crate) const EXPRESSION_BYTES: usize = 4096;
+pub(crate) const OPERATORS: usize = 300;
 pub(crate) const IN_OPERANDS: usize = 100;
 pub(crate) const BATCH_GET: usize = 100;
 pub(crate) const BATCH_WRITE: usize = 25;

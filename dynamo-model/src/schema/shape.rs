@@ -49,12 +49,12 @@ pub enum Shape {
 
 impl Shape {
     /// Whether it is a moment, a date and time, or a date.
-    pub const fn is_time(&self) -> bool {
+    pub(crate) const fn is_time(&self) -> bool {
         matches!(self, Self::Instant | Self::DateTime | Self::Date)
     }
 
     /// The spelling of a time of this shape that names none.
-    pub const fn default_time(&self) -> TimeSpelling {
+    pub(crate) const fn default_time(&self) -> TimeSpelling {
         match self {
             Self::Date => TimeSpelling::Date,
             _ => TimeSpelling::Nanos,
@@ -62,7 +62,7 @@ impl Shape {
     }
 
     /// The type of an attribute that holds it, with times spelled so. A boolean is no key type.
-    pub const fn attribute_type(&self, time: TimeSpelling) -> Option<KeyType> {
+    pub(crate) const fn attribute_type(&self, time: TimeSpelling) -> Option<KeyType> {
         match self {
             Self::Bool => None,
             Self::Integer { .. } | Self::Decimal => Some(KeyType::Number),
@@ -107,7 +107,7 @@ impl TimeSpelling {
     }
 
     /// Whether it counts from 1970.
-    pub const fn is_epoch(self) -> bool {
+    pub(crate) const fn is_epoch(self) -> bool {
         matches!(self, Self::EpochSeconds | Self::EpochMillis)
     }
 

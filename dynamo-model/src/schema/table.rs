@@ -34,7 +34,7 @@ impl TableDef {
     }
 
     /// Every key attribute of the table and its indexes, once each.
-    pub fn key_attributes(&self) -> Vec<KeyAttribute> {
+    pub(crate) fn key_attributes(&self) -> Vec<KeyAttribute> {
         let mut all: Vec<_> = self.primary_key().collect();
         for attribute in self.indexes.iter().flat_map(IndexDef::key) {
             if !all.contains(&attribute) {
@@ -76,7 +76,7 @@ impl KeyType {
     }
 
     /// DynamoDB's name for a set of this type.
-    pub const fn set_code(self) -> &'static str {
+    pub(crate) const fn set_code(self) -> &'static str {
         match self {
             Self::Text => "SS",
             Self::Number => "NS",

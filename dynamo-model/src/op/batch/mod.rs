@@ -1,12 +1,9 @@
-//! Batches of any size. Their requests are written straight to JSON.
+//! Batch writes of any size, and what batch reads share with them. Their requests are written straight to JSON.
 
 mod chunk;
-mod get;
 mod report;
 mod write;
 
-pub use get::BatchGet;
-pub(crate) use get::fetch;
 pub use report::{BatchEntry, BatchReport, Unfinished};
 pub use write::{Batch, BatchWrite};
 
@@ -16,10 +13,10 @@ use crate::key::ItemKey;
 use crate::schema::TableDef;
 
 /// The requests of a batch that are under way at once, unless the caller says otherwise.
-const CONCURRENCY: usize = 16;
+pub(super) const CONCURRENCY: usize = 16;
 
 /// Starts the body of a batch request, up to the table's entry.
-fn open_body(table: &str, capacity: usize) -> Vec<u8> {
+pub(super) fn open_body(table: &str, capacity: usize) -> Vec<u8> {
     let mut body = Vec::with_capacity(capacity + table.len() + 128);
     body.extend_from_slice(br#"{"RequestItems":{"#);
     JsonSink::new(&mut body).name(table);
@@ -27,7 +24,7 @@ fn open_body(table: &str, capacity: usize) -> Vec<u8> {
 }
 
 /// Appends a key as one JSON object.
-fn write_key(table: &TableDef, key: &ItemKey, out: &mut Vec<u8>) -> Result<()> {
+pub(super) fn write_key(table: &TableDef, key: &ItemKey, out: &mut Vec<u8>) -> Result<()> {
     JsonSink::new(out).start("{");
     let mut encoder = Encoder::new(JsonSink::new(out));
     for (attribute, value) in table.primary_key().zip(key.values()) {

@@ -2,7 +2,7 @@
 
 use crate::codec::JsonSource;
 use crate::error::Result;
-use crate::expr::Filter;
+use crate::expr::{Filter, Judged};
 use crate::key::{Part, PartTest};
 use crate::model::{Model, Outcome, Reader, RowReader};
 use crate::schema::IndexDef;
@@ -37,7 +37,7 @@ impl<V> Judge<V> {
         let outcome = reader.read(json)?;
         match (&self.filter, &outcome) {
             (Some((model, filter)), &Outcome::Found(_, irregular))
-                if filter.unjudged || (filter.doubtful && irregular) =>
+                if filter.judged == Judged::Always || (filter.judged == Judged::IfIrregular && irregular) =>
             {
                 Ok(if filter.exact.holds_for_entity(model, &json.at(start).item()?) {
                     outcome

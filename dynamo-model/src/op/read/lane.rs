@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use bytes::Bytes;
 
+use super::batch::fetch;
 use super::cursor::Position;
-use super::{Judge, Plan};
+use super::{Judge, Plan, sift};
 use crate::codec::{Item, JsonSource, Source};
 use crate::error::{Error, ErrorKind, Result};
+use crate::expr::Judged;
 use crate::key::{ItemKey, KeyValue};
 use crate::model::{Identity, Outcome};
-use crate::op::batch::fetch;
 use crate::wire::Call;
 
 /// Where a row lies in its page. Its keys are read from there only if a cursor or a merge needs them.
@@ -177,6 +178,13 @@ impl<V> Lane<V> {
         }
         if plan.hydrates {
             self.hydrate(call, plan, judge, keys).await?;
+        }
+        if let Some(filter) = judge.filter.as_ref().filter(|(_, filter)| filter.judged == Judged::Sifted) {
+            let json = JsonSource::new(&reply.bytes)?;
+            let rows: Result<Vec<_>> = self.spans.iter().map(|span| json.at(span.start as usize).item()).collect();
+            let verdicts = sift::verdicts(call, plan, filter, &rows?).await?;
+            let rows = self.spans.drain(..).zip(self.rows.drain(..)).zip(verdicts);
+            (self.spans, self.rows) = rows.filter_map(|(row, is_kept)| is_kept.then_some(row)).unzip();
         }
         (self.page, self.next, self.rounds) = (reply.bytes, next, self.rounds + 1);
         Ok(())

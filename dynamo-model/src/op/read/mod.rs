@@ -1,5 +1,6 @@
-//! Reads: one item, several at one moment, and pages of a query or scan.
+//! Reads: one item, a batch, several at one moment, and pages of a query or scan.
 
+mod batch;
 mod cursor;
 mod get;
 mod judge;
@@ -10,8 +11,10 @@ mod query;
 mod scan;
 #[cfg(feature = "sealed-cursors")]
 mod sealed;
+mod sift;
 mod snapshot;
 
+pub use batch::BatchGet;
 pub use cursor::{Cursor, CursorArg};
 pub use get::Get;
 pub(crate) use get::{decode_member, get_request, read_item};

@@ -9,7 +9,7 @@ use futures_util::stream::{self, BoxStream};
 use super::{Cursor, CursorArg, Judge, Pager, Plan, Source};
 use crate::db::Db;
 use crate::error::{Error, Result};
-use crate::expr::{Condition, Consistent, Filter, Holds, KeyQuery, Node, Via};
+use crate::expr::{Condition, Consistent, Filter, Holds, Judged, KeyQuery, Node, Via};
 use crate::model::{Entity, Model, Reader, Table};
 use crate::schema::{Projected, rules};
 use crate::wire::{Call, Connection, Request};
@@ -120,7 +120,7 @@ impl<E, I, V: Send + 'static> Query<E, I, V> {
     }
 
     /// Goes on after the [`Page::next`] of the same query; `None` starts at the beginning. Only the limit, the page
-    /// size and what the rows are read as may differ.
+    /// size, the consistency and what the rows are read as may differ.
     pub fn after(mut self, cursor: impl CursorArg) -> Self {
         self.after = cursor.into();
         self
@@ -143,13 +143,8 @@ impl<E, I, V: Send + 'static> Query<E, I, V> {
         let mut plan = plan?;
         let mut judge = Judge { readers, filter: None };
         if let Some((model, exact)) = filter {
-            let mut filter = Filter::new(exact, model, &plan.queried_keys());
-            let unheld = filter
-                .fields
-                .iter()
-                .map(|&field| model.fields[field].attribute)
-                .find(|attribute| !holds(&plan, attribute));
-            match unheld {
+            let mut filter = Filter::new(exact, model, &plan.queried_keys(), |attribute| holds(&plan, attribute));
+            match filter.exact.attributes().into_iter().find(|attribute| !holds(&plan, attribute)) {
                 Some(attribute) if !plan.hydrates => {
                     return Err(Error::request("the index does not hold it, so a filter on it needs `.hydrate()`")
                         .within(attribute));
@@ -157,9 +152,16 @@ impl<E, I, V: Send + 'static> Query<E, I, V> {
                 Some(_) => {}
                 None => plan.filter = std::mem::replace(&mut plan.filter, Node::Always(true)) & filter.server.clone(),
             }
-            // The client can judge only a whole item, and one fetched later may have changed.
-            filter.unjudged |= plan.hydrates || (filter.doubtful && plan.projection.is_some());
-            plan.projection = plan.projection.take().filter(|_| !filter.unjudged);
+            filter.judged = match filter.judged {
+                // An item that is fetched later may have changed.
+                _ if plan.hydrates => Judged::Always,
+                Judged::Never => Judged::Never,
+                _ if plan.index().is_some_and(|index| index.projected != Projected::All) => Judged::Sifted,
+                // A projection does not decode every field, so it cannot tell what is irregular.
+                _ if plan.projection.is_some() => Judged::Always,
+                judged => judged,
+            };
+            plan.projection = plan.projection.take().filter(|_| filter.judged == Judged::Never);
             judge.filter = Some((model, filter));
         }
         if let Some(mut attributes) = plan.projection.take() {

@@ -14,7 +14,7 @@ use crate::db::Db;
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::ItemKey;
 use crate::model::{Entity, Table};
-use crate::op::write::Reasons;
+use crate::op::reasons::Reasons;
 use crate::schema::limits;
 use crate::wire::{Backoff, Call, Cancellation, Connection, Failure, Refusal, Request, Resend};
 

@@ -10,10 +10,13 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::expr::{Action, Change, Node, Path};
 use crate::key::{Integer, KeyValue, Part};
 use crate::model::{Encoded, Mode, Model, Overrides};
-use crate::schema::{Role, Stored, limits};
+use crate::schema::{Role, Stored};
 use crate::wire::Connection;
 
 const LENIENT: Mode<'static> = Mode { stamps: &[], lenient: true };
+
+/// So many attributes always fit a guard's 4 KB and 300 operators. Beyond them, a version stands for them all.
+const GUARDED: usize = 120;
 
 impl Model {
     /// The stored value of the field that has `role`.
@@ -40,26 +43,18 @@ impl Model {
         }
     }
 
-    /// That the item is still `stored`: in what the model knows and `target` will write, or with `whole` in every
-    /// attribute that was read.
-    pub(crate) fn guard(&self, stored: Option<&Item>, target: Option<&Item>, whole: bool) -> Node {
+    /// That the item is still `stored`, in what the model knows and in `others`.
+    pub(crate) fn guard<'n>(&self, stored: Option<&'n Item>, others: impl IntoIterator<Item = &'n str>) -> Node {
         let Some(stored) = stored else { return !self.exists() };
-        let others = target
-            .into_iter()
-            .chain([stored])
-            .flat_map(Item::keys)
-            .map(String::as_str)
-            .filter(|_| whole || self.flattens);
-        let mut names: Vec<&str> =
-            self.attributes().skip(self.primary).map(|name| name as &str).chain(others).collect();
+        let mut names = Vec::from_iter(others);
+        names.extend(self.attributes().chain(self.flattened_names()).map(|name| name as &str));
+        // A flattened map takes any attribute.
+        names.extend(stored.keys().map(String::as_str).filter(|_| self.flattens));
         names.retain(|name| !self.kept[..self.primary].contains(name));
         names.sort_unstable();
         names.dedup();
-        // Where so many tests would not fit in an expression, the version stands for them all.
-        let length: usize = names.iter().map(|&name| if stored.contains_key(name) { 16 } else { 32 }).sum();
-        let version = self.field_with(Role::Version).map(|field| self.fields[field].attribute);
-        if let Some(version) = version.filter(|_| length > limits::EXPRESSION_BYTES - 64) {
-            names = vec![version];
+        if let Some(version) = self.field_with(Role::Version).filter(|_| names.len() > GUARDED) {
+            names = vec![self.fields[version].attribute];
         }
         self.exists()
             & Node::all(names.into_iter().map(|name| Node::unchanged(Path::of(name.to_owned()), stored.get(name))))
@@ -136,12 +131,12 @@ impl Intent<'_> {
 
         let (target, new) = match (&mut self.kind, live.zip(base.as_ref())) {
             (Kind::Delete, _) if ours.is_some() => {
-                let mut steps = vec![self.step(Effect::Delete, model.guard(stored, None, false))];
+                let mut steps = vec![self.step(Effect::Delete, self.guard(stored, None))];
                 steps.extend(self.marker_steps(base.as_ref(), None, now));
                 return Ok(Plan { steps, new: None });
             }
             (Kind::Delete | Kind::Check, _) => {
-                return Ok(Plan { steps: vec![self.step(Effect::Check, model.guard(stored, None, false))], new: None });
+                return Ok(Plan { steps: vec![self.step(Effect::Check, self.guard(stored, None))], new: None });
             }
             (Kind::Create(entity) | Kind::Put(entity), _) => (None, entity.encoded(mode)?),
             (Kind::Update(actions, Some(start)), None) => {
@@ -174,10 +169,20 @@ impl Intent<'_> {
                 self.check_tree(base, &new)?;
                 self.change(live, target, &new, now)?
             }
-            _ => vec![self.step(Effect::Put(new.item.clone()), model.guard(stored, None, false))],
+            _ => vec![self.step(Effect::Put(new.item.clone()), self.guard(stored, None))],
         };
         steps.extend(self.marker_steps(base.as_ref(), Some(&new), now));
         Ok(Plan { steps, new: Some(target.unwrap_or(new.item)) })
+    }
+
+    /// That the item is still `stored` in all that the plan rests on, and in each attribute that `also` has.
+    fn guard(&self, stored: Option<&Item>, also: Option<&Item>) -> Node {
+        let actions = if let Kind::Update(actions, _) = &self.kind { &actions[..] } else { &[] };
+        // Only a flattened map has attributes that the model cannot list.
+        let is_flattened = |action: &&Action| self.model.fields[action.site.field].def.stored == Stored::Flattened;
+        let changed = actions.iter().filter(is_flattened).map(|action| action.site.path.attribute());
+        let also = also.into_iter().flat_map(Item::keys).map(String::as_str);
+        self.model.guard(stored, self.condition.attributes().into_iter().chain(changed).chain(also))
     }
 
     /// Refuses the write if the stored item rules it out.
@@ -229,12 +234,12 @@ impl Intent<'_> {
         if new.key == self.key {
             let clauses = difference(stored, target);
             let effect = if clauses.is_empty() { Effect::Check } else { Effect::Update(clauses) };
-            return Ok(vec![self.step(effect, model.guard(Some(stored), Some(target), false))]);
+            return Ok(vec![self.step(effect, self.guard(Some(stored), Some(target).filter(|_| model.flattens)))]);
         }
         let condition = !model.exists() | (model.expired(now) & model.typed());
         let arrival =
             Step { key: new.key.clone(), effect: Effect::Put(target.clone()), condition, purpose: Purpose::Arrival };
-        Ok(vec![self.step(Effect::Delete, model.guard(Some(stored), None, true)), arrival])
+        Ok(vec![self.step(Effect::Delete, self.guard(Some(stored), Some(stored))), arrival])
     }
 }
 

@@ -11,7 +11,6 @@ mod informed;
 mod intent;
 mod marker;
 mod merge;
-mod reasons;
 mod run;
 mod step;
 mod token;
@@ -20,7 +19,6 @@ mod update;
 
 pub use builder::{Changes, Checks, Delete, Modify, Put, Removes, Replaces, Rewrites, Update, Write};
 pub(crate) use intent::Kind;
-pub(crate) use reasons::Reasons;
 pub use transaction::Transaction;
 #[cfg(feature = "admin")]
 pub(crate) use {

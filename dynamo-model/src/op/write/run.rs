@@ -9,13 +9,13 @@ use aws_sdk_dynamodb::types::ReturnValue;
 use futures_util::future::try_join_all;
 
 use super::intent::{Intent, Kind, Plan, Seen};
-use super::reasons::{Reasons, too_many, twice};
 use super::step::{Effect, Purpose, Step};
 use super::token;
 use crate::codec::{Item, value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::Node;
 use crate::op::read::{get_request, read_item};
+use crate::op::reasons::{Reasons, too_many, twice};
 use crate::schema::limits;
 use crate::wire::{Backoff, Call, Cancellation, Failure, Refusal, Reply, Request, Resend};
 

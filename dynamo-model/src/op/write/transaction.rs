@@ -7,13 +7,13 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 
 use super::intent::{Intent, Kind};
-use super::reasons::{Reasons, too_many, twice};
 use super::run::{Returns, Run};
 use super::{Checks, Write};
 use crate::db::Db;
 use crate::error::Result;
 use crate::expr::Condition;
 use crate::model::{Entity, Locate, Table};
+use crate::op::reasons::{Reasons, too_many, twice};
 use crate::schema::limits;
 use crate::wire::{Call, Connection, Request};
 

@@ -8,13 +8,13 @@ use foldhash::fast::RandomState;
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, stream};
 
-use super::{CONCURRENCY, open_body, write_key};
+use super::Judge;
 use crate::codec::Source;
 use crate::db::Db;
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::{ItemKey, KeyValue};
 use crate::model::{Entity, Identity, Locate, Outcome, Reader, Table};
-use crate::op::read::Judge;
+use crate::op::batch::{CONCURRENCY, open_body, write_key};
 use crate::schema::{TableDef, limits};
 use crate::wire::{Backoff, Call, Connection, Reply, Request, Resend};
 
@@ -147,7 +147,7 @@ fn request<'a>(
 }
 
 /// What becomes of the item of each key. One that does not exist is skipped.
-pub(crate) async fn fetch<V>(
+pub(super) async fn fetch<V>(
     call: &Call,
     table: &'static TableDef,
     keys: &[ItemKey],

@@ -1,0 +1,9 @@
+#[path = "../shop.rs"]
+mod shop;
+use shop::*;
+
+async fn run(db: dynamo_model::Db<Shop>) {
+    let _ = db.children(Stock::key("pen"));
+}
+
+fn main() {}
