@@ -112,15 +112,28 @@ fn update(world: &'static World, value: &'static Flat) -> Case {
         .done()
 }
 
+/// Shows what the SDK charges for any interceptor on a call.
+#[derive(Debug)]
+struct Idle;
+
+#[aws_smithy_runtime_api::client::interceptors::dyn_dispatch_hint]
+impl aws_sdk_dynamodb::config::Intercept for Idle {
+    fn name(&self) -> &'static str {
+        "idle"
+    }
+}
+
 fn delete(world: &'static World, id: &'static str) -> Case {
+    let plain = move || world.client.delete_item().table_name(TABLE).set_key(Some(sdk_key::<Flat>(id)));
     (world.case("delete", "{}", ()))
         .side(OURS, async move || world.db.delete(Flat::key(GROUP, id)).await.unwrap())
         .side(MODYNE, async move || {
             drop(<Flat as EntityExt>::delete((GROUP, id)).execute(&world.modyne).await.unwrap())
         })
         .side(FACADE, async move || Flat::delete_by_id(KeyId::pk(GROUP).sk(id)).return_none().await.unwrap())
-        .side(SERDE, async move || {
-            drop(world.client.delete_item().table_name(TABLE).set_key(Some(sdk_key::<Flat>(id))).send().await.unwrap())
+        .side(SERDE, async move || drop(plain().send().await.unwrap()))
+        .side("SDK with an idle interceptor", async move || {
+            drop(plain().customize().interceptor(Idle).send().await.unwrap())
         })
         .done()
 }

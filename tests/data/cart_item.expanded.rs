@@ -405,6 +405,7 @@ const _: () = {
                     },
                 )
         }
+        #[inline]
         fn decode<'de, __S: __p::Source<'de>>(
             __row: &mut __p::Row<'de, __S>,
         ) -> __p::Result<Self> {
@@ -449,8 +450,24 @@ const _: () = {
                 order_id: <Option<
                     String,
                 > as __p::KeyField>::resolve(__row, 4, ::core::option::Option::None)?,
-                name: __p::Row::finish(__row, 5, __slot5, __p::Probe::<String>::absent)?,
-                quantity: __p::Row::finish(__row, 6, __slot6, __p::Probe::<u32>::absent)?,
+                name: {
+                    let __found = __p::Row::found(
+                        __row,
+                        5,
+                        __slot5,
+                        __p::Probe::<String>::decode,
+                    )?;
+                    __p::Row::finish(__row, 5, __found, __p::Probe::<String>::absent)?
+                },
+                quantity: {
+                    let __found = __p::Row::found(
+                        __row,
+                        6,
+                        __slot6,
+                        __p::Probe::<u32>::decode,
+                    )?;
+                    __p::Row::finish(__row, 6, __found, __p::Probe::<u32>::absent)?
+                },
             };
             ::core::result::Result::Ok(__entity)
         }

@@ -105,24 +105,30 @@ pub fn decode(entity: &Entity) -> TokenStream {
             let value = field.call("Row", "value", quote!(__row, #decoder));
             arms.push(quote!(#n => #slot = ::core::option::Option::Some(#value?),));
             slots.push(quote!(let mut #slot = #none;));
-            read = slot.into_token_stream();
+            let found = field.call("Row", "found", quote!(__row, #n, #slot, #decoder));
+            read = quote!(#found?);
         }
+        let found = if field.storage == Storage::Attribute { quote!(__found) } else { none.clone() };
         let value = if field.is_part {
             let resolve = field.key_field("resolve");
-            quote!(#resolve(__row, #n, #read))
+            quote!(#resolve(__row, #n, #found))
         } else if field.storage == Storage::Flattened {
             quote!(__row.flattened(#n))
         } else {
             let absent = if field.is_custom() { quote!(|| #none) } else { field.probe("absent") };
-            field.call("Row", "finish", quote!(__row, #n, #read, #absent))
+            field.call("Row", "finish", quote!(__row, #n, #found, #absent))
         };
-        members.push(quote!(#ident: #value?));
+        members.push(match field.storage {
+            Storage::Attribute => quote!(#ident: { let __found = #read; #value? }),
+            _ => quote!(#ident: #value?),
+        });
     }
     members.extend(entity.skipped.iter().map(|field| {
         let (ident, value) = (&field.ident, field.default_value(&entity.ident));
         quote!(#ident: #value)
     }));
     quote! {
+        #[inline]
         fn decode<'de, __S: __p::Source<'de>>(__row: &mut __p::Row<'de, __S>) -> __p::Result<Self> {
             #(#slots)*
             while let ::core::option::Option::Some(__field) = __row.next_field()? {

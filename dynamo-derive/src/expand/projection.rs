@@ -47,7 +47,7 @@ pub fn expand(ident: &Ident, Projection { entity, indexes, fields }: &Projection
                 while let ::core::option::Option::Some(__field) = __row.next_field()? {
                     #(if __field == #handles { #slots.read(__row)? } else)* { __row.skip()? }
                 }
-                #(#slots.resolve(__row)?;)*
+                #(if __row.recall_field(#handles) { #slots.read(__row)? } #slots.resolve(__row)?;)*
                 ::core::result::Result::Ok(Self { #(#members: #slots.finish(__row)?),* })
             }
         }

@@ -50,6 +50,7 @@ fn visit_number<'de, V: Visitor<'de>>(digits: &str, visitor: V) -> Result<V::Val
 }
 
 impl<'de, S: Source<'de>> Decoder<S> {
+    #[inline]
     fn visit<V: Visitor<'de>>(&mut self, token: Token<'de>, visitor: V) -> Result<V::Value> {
         match token {
             Token::Text(text) => visit_text(text, visitor),
@@ -107,7 +108,7 @@ impl<'de, S: Source<'de>> Deserializer<'de> for &mut Decoder<S> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let token = self.source.token()?;
+        let token = self.opening()?;
         self.visit(token, visitor)
     }
 
@@ -121,7 +122,7 @@ impl<'de, S: Source<'de>> Deserializer<'de> for &mut Decoder<S> {
     expecting!(deserialize_str deserialize_string: b'S' Text(text) => |visitor| visit_text(text, visitor));
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.source.token()? {
+        match self.opening()? {
             Token::Open(Container::List | Container::Set(_)) => {
                 self.contents(false, |contents| visitor.visit_seq(contents))
             }

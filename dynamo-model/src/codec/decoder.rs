@@ -57,6 +57,9 @@ impl Token<'_> {
 
 /// The attributes of one item, in any order.
 pub trait Source<'de> {
+    /// Whether it can [`gather`](Self::gather).
+    const GATHERS: bool = false;
+
     /// The name of the next value of the item or of the open map; `None` at its end.
     fn next_name(&mut self) -> Result<Option<Cow<'de, str>>>;
     /// Whether the open list or set has another element.
@@ -77,6 +80,16 @@ pub trait Source<'de> {
     fn plain(&mut self, _kind: u8) -> Option<&'de str> {
         None
     }
+    /// Likewise for a boolean.
+    #[inline(always)]
+    fn plain_bool(&mut self) -> Option<bool> {
+        None
+    }
+    /// Likewise for the start of a container.
+    #[inline(always)]
+    fn plain_open(&mut self) -> Option<Container> {
+        None
+    }
     /// Likewise for the name of a map's next entry.
     #[inline(always)]
     fn plain_name(&mut self) -> Option<&'de str> {
@@ -87,11 +100,9 @@ pub trait Source<'de> {
     fn take_end(&mut self) -> bool {
         false
     }
-    /// Passes as many plain attributes of the item as it can do quickly, and gives a bit for each slot it filled.
+    /// Passes as many plain attributes of the item as it can do quickly, and notes each in its slot.
     #[inline(always)]
-    fn gather(&mut self, _: &Gatherer, _: &mut [Gathered; Gatherer::SLOTS]) -> u128 {
-        0
-    }
+    fn gather(&mut self, _: &Gatherer, _: &mut [Gathered]) {}
     /// Makes a gathered value the one that is due.
     #[inline(always)]
     fn recall(&mut self, _: Gathered) {}
@@ -119,6 +130,12 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[inline]
     pub(crate) fn new(source: S) -> Self {
         Self { source, depth: 0, time: None, irregular: false }
+    }
+
+    /// Reads the value that is due, which is probably a container.
+    #[inline(always)]
+    pub(crate) fn opening(&mut self) -> Result<Token<'de>> {
+        self.source.plain_open().map_or_else(|| self.source.token(), |container| Ok(Token::Open(container)))
     }
 
     /// Reads the contents of the container that has just been opened.

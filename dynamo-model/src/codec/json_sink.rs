@@ -1,9 +1,11 @@
 //! Writing DynamoDB JSON.
 
 use aws_sdk_dynamodb::types::AttributeValue;
+use wide::u8x16;
 
 use super::{Container, Encoder, Sink};
 use crate::error::Result;
+use crate::key::bytes;
 
 /// Appends DynamoDB JSON to a buffer. Commas are put in as needed.
 pub struct JsonSink<'a> {
@@ -53,13 +55,17 @@ impl<'a> JsonSink<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn escape(text: &str, out: &mut Vec<u8>) {
-    let is_special = |byte: u8| (byte < 0x20) | (byte == b'"') | (byte == b'\\');
-    // A fold has no early exit, so it is vectorised; most text has nothing to escape.
-    if !text.bytes().fold(false, |found, byte| found | is_special(byte)) {
-        return out.extend_from_slice(text.as_bytes());
+    let is_special = |lanes: u8x16| bytes::among(lanes, *b"\"\\") | lanes.min(u8x16::splat(0x1F)).simd_eq(lanes);
+    if bytes::any(text.as_bytes(), is_special) {
+        escape_each(text, out)
+    } else {
+        out.extend_from_slice(text.as_bytes())
     }
+}
+
+fn escape_each(text: &str, out: &mut Vec<u8>) {
     for byte in text.bytes() {
         match byte {
             b'"' | b'\\' => out.extend_from_slice(&[b'\\', byte]),

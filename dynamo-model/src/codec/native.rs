@@ -57,7 +57,7 @@ impl<T: Native> Native for Option<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         if decoder.source.take_null()? { Ok(None) } else { T::decode(decoder).map(Some) }
     }
@@ -89,7 +89,7 @@ impl<S: Sink> Encoder<S> {
 #[inline]
 fn decode_set<'de, T: Member, C: Default + Extend<T>, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<C> {
     let mut set = C::default();
-    match decoder.source.token()? {
+    match decoder.opening()? {
         Token::Null => return Ok(set),
         Token::Open(Container::Set(_)) => {}
         // Without its set helpers, serde_dynamo stores a set as a list.
@@ -143,7 +143,7 @@ impl<T: Native> Probe<T> {
     }
 
     /// Reads a `T`.
-    #[inline]
+    #[inline(always)]
     pub fn decode<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<T> {
         T::decode(decoder)
     }

@@ -102,6 +102,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 Some(value) => T::from_part(Part::Integer(value.into())),
                 None => number::integer(digits).and_then(|value| T::from_part(Part::Integer(value))),
             }
+        } else if matches!(T::SHAPE, Shape::Bool)
+            && let Some(value) = self.source.plain_bool()
+        {
+            T::from_part(Part::Bool(value))
         } else {
             return self.other_scalar();
         };

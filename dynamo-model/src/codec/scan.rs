@@ -9,6 +9,8 @@ use std::ops::Range;
 
 use wide::u8x16;
 
+use crate::key::bytes::among;
+
 /// The bytes that are looked at at once.
 const WINDOW: usize = 32;
 
@@ -16,10 +18,7 @@ const WINDOW: usize = 32;
 #[inline(always)]
 pub(super) fn matches<const N: usize>(window: &[u8; WINDOW], wanted: [u8; N]) -> u32 {
     let (halves, _) = window.as_chunks::<16>();
-    let half = |bytes: [u8; 16]| {
-        let bytes = u8x16::from_array(bytes);
-        wanted.iter().fold(u8x16::splat(0), |found, &byte| found | bytes.simd_eq(u8x16::splat(byte))).to_bitmask()
-    };
+    let half = |half: [u8; 16]| among(u8x16::from_array(half), wanted).to_bitmask();
     half(halves[0]) | half(halves[1]) << 16
 }
 
@@ -47,7 +46,7 @@ fn far_special(bytes: &[u8], at: usize) -> usize {
 pub struct Gathered(u64);
 
 impl Gathered {
-    pub(super) const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
     /// The most bytes of a text that are gathered from, which positions of 28 bits can reach.
     const REACH: usize = 1 << 28;
 
@@ -91,17 +90,14 @@ pub struct Gatherer {
 }
 
 impl Gatherer {
-    /// The slots that there can be.
-    pub(crate) const SLOTS: usize = u128::BITS as usize;
     const EMPTY: (Padded, u32) = ([u64::MAX; WINDOW / 8], 0);
 
     pub(crate) fn new(names: &[(&str, usize)]) -> Self {
-        let usable =
-            names.iter().filter(|(name, slot)| name.len() < WINDOW && *slot < Self::SLOTS).map(|&(name, slot)| {
-                let mut window = [0; WINDOW];
-                window[..name.len()].copy_from_slice(name.as_bytes());
-                (padded(&window, name.len()), slot as u32)
-            });
+        let usable = names.iter().filter(|(name, _)| name.len() < WINDOW).map(|&(name, slot)| {
+            let mut window = [0; WINDOW];
+            window[..name.len()].copy_from_slice(name.as_bytes());
+            (padded(&window, name.len()), slot as u32)
+        });
         let usable: Vec<_> = usable.collect();
         let mut table = Self { entries: vec![Self::EMPTY; (usable.len() * 4 + 2).next_power_of_two()].into(), seed: 0 };
         let mut seeds = fastrand::Rng::with_seed(0);
@@ -127,20 +123,13 @@ impl Gatherer {
     }
 
     /// Passes the members from `at` on, as long as they are plain and written without spaces. `lead` is the byte at
-    /// `at`: a comma, or the brace that opens the item. Gives where it stopped, and a bit for each slot filled.
+    /// `at`: a comma, or the brace that opens the item. Gives where it stopped.
     #[inline(never)]
-    pub(super) fn gather(
-        &self,
-        bytes: &[u8],
-        mut at: usize,
-        mut lead: u8,
-        slots: &mut [Gathered; Self::SLOTS],
-    ) -> (usize, u128) {
+    pub(super) fn gather(&self, bytes: &[u8], mut at: usize, mut lead: u8, slots: &mut [Gathered]) -> usize {
         const TEXT: u64 = u64::from_le_bytes(*br#"":{"S":""#);
         const NUMBER: u64 = u64::from_le_bytes(*br#"":{"N":""#);
         const BOOLEAN: u64 = u64::from_le_bytes(*br#"":{"BOOL"#);
         let bytes = &bytes[..bytes.len().min(Gathered::REACH - 1)];
-        let mut filled = 0;
         while let Some(member) = bytes.get(at..).and_then(<[u8]>::first_chunk::<{ 2 + 2 * WINDOW }>)
             && member[..2] == [lead, b'"']
             && let (Some(name), Some(second)) = (window(member, 2), window(member, 2 + WINDOW))
@@ -167,14 +156,13 @@ impl Gatherer {
             let is_boolean = tag == BOOLEAN;
             let end = select_unpredictable(is_boolean, start + 6 + usize::from(after[10] == b'f'), end);
             let brace = end + usize::from(!is_boolean);
-            if bytes.get(brace - 1..=brace) != Some(&[select_unpredictable(is_boolean, b'e', b'"'), b'}']) {
-                break;
-            }
-            slots[*slot as usize % Self::SLOTS] =
-                Gathered(u64::from(after[4]) | (start as u64) << 8 | (end as u64) << 36);
-            filled |= 1 << (slot % u128::BITS);
+            // Compared as a number, since an array would be stored by the byte and then wait to be loaded whole.
+            let closing = bytes.get(brace - 1..).and_then(<[u8]>::first_chunk).map(|pair| u16::from_le_bytes(*pair));
+            let wanted = select_unpredictable(is_boolean, u16::from_le_bytes(*b"e}"), u16::from_le_bytes(*b"\"}"));
+            let Some(slot) = slots.get_mut(*slot as usize).filter(|_| closing == Some(wanted)) else { break };
+            *slot = Gathered(u64::from(after[4]) | (start as u64) << 8 | (end as u64) << 36);
             (at, lead) = (brace + 1, b',');
         }
-        (at, filled)
+        at
     }
 }

@@ -152,7 +152,8 @@ impl<C: Collection, E> Member<C, E> {
     where
         E: EntityOf<C::Table>,
     {
-        let reader = || Reader::new(E::model(), |row| E::decode(row).map(|entity| (NUMBER, entity.wrap())));
+        let reader =
+            || Reader::new(E::model(), |row, out| E::decode(row).map(|entity| out.push((NUMBER, entity.wrap()))));
         let pick = Pick { number: NUMBER, name, reader, matching: None, descending: false, extent: Extent::All };
         Self { pick, def: E::DEF, unwrap: E::unwrap, collection: PhantomData }
     }

@@ -4,6 +4,8 @@
 
 use std::borrow::Cow;
 
+use super::bytes;
+
 /// The separator's code in upper-case hex.
 pub(crate) const fn code(separator: u8) -> [u8; 2] {
     const HEX: &[u8; 16] = b"0123456789ABCDEF";
@@ -18,8 +20,16 @@ fn after_run(mut text: &[u8]) -> &[u8] {
     text
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn write(text: &str, separator: u8, out: &mut String) {
+    if bytes::has(text.as_bytes(), [separator, b'%']) {
+        write_escaped(text, separator, out)
+    } else {
+        out.push_str(text)
+    }
+}
+
+fn write_escaped(text: &str, separator: u8, out: &mut String) {
     let code = code(separator);
     let mut rest = text;
     while let Some(at) = rest.bytes().position(|byte| byte == separator || byte == b'%') {
@@ -37,7 +47,7 @@ pub(crate) fn write(text: &str, separator: u8, out: &mut String) {
 
 #[inline]
 pub(crate) fn read(text: &str, separator: u8) -> Cow<'_, str> {
-    if text.bytes().all(|byte| byte != b'%') {
+    if !bytes::has(text.as_bytes(), *b"%") {
         return Cow::Borrowed(text);
     }
     let code = code(separator);

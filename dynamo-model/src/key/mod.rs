@@ -2,6 +2,7 @@
 
 mod argument;
 mod builtin;
+pub(crate) mod bytes;
 pub(crate) mod escape;
 pub(crate) mod id;
 pub(crate) mod number;

@@ -10,16 +10,44 @@ use crate::schema::limits;
 /// The exponents of a [`Decimal`] that DynamoDB holds.
 const EXPONENTS: RangeInclusive<i64> = -129..=126;
 
-/// The value of 1 to 19 ASCII digits.
-#[inline]
+/// The value of 1 to 19 ASCII digits. A loop over them would mispredict its end, so they are taken eight at a time.
+#[inline(always)]
 pub(crate) fn digits(text: &[u8]) -> Option<u64> {
-    if text.is_empty() || text.len() > 19 {
+    match text.len() {
+        1..=8 => eight_digits(text),
+        length @ 9..=16 => {
+            let (high, low) = text.split_at(length - 8);
+            Some(eight_digits(high)? * 100_000_000 + eight_digits(low)?)
+        }
+        17..=19 => many_digits(text),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn many_digits(text: &[u8]) -> Option<u64> {
+    text.iter().try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0')))
+}
+
+/// The value of 1 to 8 digits.
+#[inline(always)]
+fn eight_digits(text: &[u8]) -> Option<u64> {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let length = text.len();
+    // Loads that overlap fill a word with no loop.
+    let word = match (text.first_chunk(), text.last_chunk()) {
+        (Some(first), Some(last)) => {
+            u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << (8 * (length - 4))
+        }
+        _ => [0, length / 2, length - 1].iter().fold(0, |word, &at| word | u64::from(text[at]) << (8 * at)),
+    };
+    let values = (word ^ (EACH * 0x30)) << (8 * (8 - length));
+    if (values | values.wrapping_add(EACH * 6)) & (EACH * 0xF0) != 0 {
         return None;
     }
-    text.iter().try_fold(0u64, |sum, byte| {
-        let digit = byte.wrapping_sub(b'0');
-        (digit < 10).then(|| sum * 10 + u64::from(digit))
-    })
+    let pairs = (values * 10 + (values >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+    Some((fours & 0xFFFF) * 10_000 + (fours >> 32))
 }
 
 /// A number as `0.digits × 10^exponent`, with no zero at either end of the digits.
@@ -115,6 +143,24 @@ pub(crate) fn integer(text: &str) -> Option<Integer> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn digits_read_as_the_standard_library_reads_them() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for length in 1..=19 {
+            for mut text in [vec![b'9'; length], (0..length).map(|_| rng.u8(b'0'..=b'9')).collect()] {
+                assert_eq!(digits(&text), str::from_utf8(&text).unwrap().parse().ok());
+                for at in 0..length {
+                    for byte in (0..=255).filter(|byte: &u8| !byte.is_ascii_digit()) {
+                        let digit = std::mem::replace(&mut text[at], byte);
+                        assert_eq!(digits(&text), None, "{text:?}");
+                        text[at] = digit;
+                    }
+                }
+            }
+        }
+        assert_eq!([digits(b""), digits(&[b'1'; 20])], [None; 2]);
+    }
 
     #[test]
     fn spellings_of_one_value_are_equal() {

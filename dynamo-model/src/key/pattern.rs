@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{KeyRef, KeyValue, Part, Piece, escape};
+use super::{KeyRef, KeyValue, Part, Piece, bytes, escape};
 use crate::error::{Error, Result};
 use crate::schema::{EntityDef, KeyAttribute, KeyType, Spelling, Template};
 
@@ -78,7 +78,11 @@ impl Pattern {
 
     /// Like [`compose`](Self::compose), with `shard` in place of the template's shard.
     #[inline(always)]
-    pub(crate) fn compose_in(&self, shard: Option<u16>, parts: Parts<'_, '_>) -> Result<Option<KeyValue>> {
+    pub(crate) fn compose_in<'v>(
+        &self,
+        shard: Option<u16>,
+        parts: impl Fn(usize) -> Option<Part<'v>>,
+    ) -> Result<Option<KeyValue>> {
         let key = self.spell(shard, parts).map_err(|error| error.within(self.attribute.name))?;
         if let Some(key) = &key {
             self.check_length(key.as_bytes().len()).map_err(|error| error.within(self.attribute.name))?;
@@ -88,7 +92,11 @@ impl Pattern {
 
     /// The key for these values, of any length.
     #[inline(always)]
-    pub(crate) fn spell(&self, shard: Option<u16>, parts: Parts<'_, '_>) -> Result<Option<KeyValue>> {
+    pub(crate) fn spell<'v>(
+        &self,
+        shard: Option<u16>,
+        parts: impl Fn(usize) -> Option<Part<'v>>,
+    ) -> Result<Option<KeyValue>> {
         if self.attribute.kind == KeyType::Binary {
             return Ok(match parts(self.pieces[0].field) {
                 Some(Part::Bytes(bytes)) => Some(KeyValue::Binary(bytes.into_owned())),
@@ -102,7 +110,7 @@ impl Pattern {
             match (shard, piece.spelling) {
                 (Some(shard), Spelling::Shard { .. }) => text.push_str(itoa::Buffer::new().format(shard)),
                 _ => match &parts(piece.field) {
-                    Some(Part::Text(part)) if piece.spelling == Spelling::Escaped => {
+                    Some(Part::Text(part)) if matches!(piece.spelling, Spelling::Escaped) => {
                         escape::write(part, piece.separator, &mut text)
                     }
                     Some(part) => piece.write(part, &mut text)?,
@@ -121,7 +129,7 @@ impl Pattern {
     }
 
     /// Finds each part of `key`. False if the literals and widths do not fit; the parts may still not parse.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn split(&self, key: KeyRef<'_>, spans: &mut [Span]) -> bool {
         let text = match (key, self.attribute.kind) {
             (KeyRef::Text(text), KeyType::Text) | (KeyRef::Number(text), KeyType::Number) => text.as_bytes(),
@@ -143,7 +151,7 @@ impl Pattern {
                 Some(width) => Some(width),
                 None if position + 1 < self.pieces.len() => separator(),
                 None => rest.len().checked_sub(piece.tail.len()).filter(|&length| {
-                    !matches!(piece.spelling, Spelling::Escaped) || separator().is_none_or(|found| found >= length)
+                    !matches!(piece.spelling, Spelling::Escaped) || !bytes::has(&rest[..length], [piece.separator])
                 }),
             };
             let Some(length) =

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Integer, Part, escape, id, number, time};
+use super::{Integer, Part, bytes, escape, id, number, time};
 use crate::error::{Error, Result};
 use crate::schema::{Shape, Spelling, limits};
 
@@ -135,7 +135,7 @@ impl Piece {
     #[inline]
     pub(crate) fn reads_as_it_is(&self, text: &str) -> bool {
         match self.spelling {
-            Spelling::Escaped => !text.bytes().fold(false, |found, byte| found | (byte == b'%')),
+            Spelling::Escaped => !bytes::has(text.as_bytes(), *b"%"),
             Spelling::Words(words) => words.contains(&text),
             spelling => spelling == Spelling::Verbatim,
         }

@@ -137,9 +137,10 @@ impl Model {
 }
 
 /// The partition key (0) or sort key (1).
+#[inline]
 pub fn compose<K: EntityKey>(key: &K, which: usize) -> Result<KeyValue> {
     let model = K::Entity::model();
-    let composed = model.keys[which].compose(&|field| key.part(field));
+    let composed = model.keys[which].compose_in(None, |field| key.part(field));
     composed.and_then(|key| key.ok_or_else(incomplete)).map_err(|error| error.of(model.def.name))
 }
 

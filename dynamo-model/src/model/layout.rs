@@ -35,7 +35,7 @@ pub struct Model {
     /// Where each key's spans start in a row's list of them, and at the end their number.
     pub(super) span_starts: Vec<usize>,
     pub(super) names: Names,
-    /// The slot of a kept attribute is its place in `kept`; those of the fields follow.
+    /// The slot of a field is its position; those of the kept attributes follow.
     pub(super) gatherer: Gatherer,
     /// Whether a table key holds a hash, which only a parse of the whole key can check.
     pub(super) hashed: bool,
@@ -240,7 +240,6 @@ fn names(table: &TableDef, kept: &[&'static str], fields: &[FieldSlot]) -> Names
 
 fn gatherer(kept: &[&'static str], fields: &[FieldSlot]) -> Gatherer {
     let is_plain = |slot: &FieldSlot| slot.def.has_attribute() && slot.kept.is_none() && slot.def.aliases.is_empty();
-    let fields =
-        fields.iter().zip(kept.len()..).filter(|(slot, _)| is_plain(slot)).map(|(slot, at)| (slot.attribute, at));
-    Gatherer::new(&kept.iter().copied().zip(0..).chain(fields).collect::<Vec<_>>())
+    let plain = fields.iter().zip(0..).filter(|(slot, _)| is_plain(slot)).map(|(slot, at)| (slot.attribute, at));
+    Gatherer::new(&Vec::from_iter(plain.chain(kept.iter().copied().zip(fields.len()..))))
 }

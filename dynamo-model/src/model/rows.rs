@@ -40,7 +40,8 @@ impl<E: Entity> Rows for E {
     }
 }
 
-type Decode<V> = for<'de> fn(&mut Row<'de, JsonSource<'de>>) -> Result<V>;
+/// It appends its value, since handing a large one up through each caller takes a tenth of a page's time.
+type Decode<V> = for<'de> fn(&mut Row<'de, JsonSource<'de>>, &mut Vec<V>) -> Result<()>;
 
 /// Reads the rows of one entity as `V`.
 pub struct Reader<V> {
@@ -65,7 +66,7 @@ impl<V> Reader<V> {
     {
         Self {
             from_item: Some(|item| E::from_item(item).map(V::from)),
-            ..Self::new(E::model(), |row| E::decode(row).map(V::from))
+            ..Self::new(E::model(), |row, out| E::decode(row).map(|entity| out.push(entity.into())))
         }
     }
 
@@ -85,9 +86,9 @@ impl<V> Reader<V> {
 impl<K: EntityKey> Reader<K> {
     /// Reads only the primary key.
     pub(crate) fn keys() -> Self {
-        Self::new(K::Entity::model(), |row| {
+        Self::new(K::Entity::model(), |row, out| {
             row.pass()?;
-            K::from_parts(&row.key_parts()?)
+            K::from_parts(&row.key_parts()?).map(|key| out.push(key))
         })
     }
 }
@@ -99,6 +100,17 @@ pub(crate) enum Outcome<V> {
     /// It is another entity's, has expired, or lies outside the query.
     Skipped,
     Invalid(Error),
+}
+
+impl Outcome<()> {
+    /// The same, with the value that `take` gives for a row that was found.
+    pub(crate) fn with<V>(self, take: impl FnOnce() -> Option<V>) -> Outcome<V> {
+        match self {
+            Self::Found((), irregular) => take().map_or(Outcome::Skipped, |value| Outcome::Found(value, irregular)),
+            Self::Skipped => Outcome::Skipped,
+            Self::Invalid(error) => Outcome::Invalid(error),
+        }
+    }
 }
 
 /// Reads the rows of one reply.
@@ -119,14 +131,20 @@ impl<'r, 'de, V> RowReader<'r, 'de, V> {
     }
 
     /// Reads the item that `source` is at, and moves past it. An error means that the JSON is broken.
-    #[inline(always)]
     pub(crate) fn read(&mut self, source: &mut JsonSource<'de>) -> Result<Outcome<V>> {
+        let mut found = Vec::with_capacity(1);
+        Ok(self.read_into(source, &mut found)?.with(|| found.pop()))
+    }
+
+    /// Like [`read`](Self::read), but a value that is found is appended to `out`.
+    #[inline(always)]
+    pub(crate) fn read_into(&mut self, source: &mut JsonSource<'de>, out: &mut Vec<V>) -> Result<Outcome<()>> {
         if self.steady
-            && let Ok(outcome) = self.attempt(self.last, source)
+            && let Ok(outcome) = self.attempt(self.last, source, out)
         {
             return Ok(outcome);
         }
-        self.read_by_key(source)
+        self.read_by_key(source, out)
     }
 
     /// The table key of the row that was just found.
@@ -135,9 +153,9 @@ impl<'r, 'de, V> RowReader<'r, 'de, V> {
         Some((row.key(0)?, row.model.table.sk.and_then(|_| row.key(1))))
     }
 
-    /// Moves `source` only on success.
+    /// Moves `source` only on success, and appends only what is found.
     #[inline(always)]
-    fn attempt(&mut self, position: usize, source: &mut JsonSource<'de>) -> Result<Outcome<V>> {
+    fn attempt(&mut self, position: usize, source: &mut JsonSource<'de>, out: &mut Vec<V>) -> Result<Outcome<()>> {
         let reader = &self.readers[position];
         let row = match &mut self.rows[position] {
             Some(row) => row,
@@ -145,19 +163,23 @@ impl<'r, 'de, V> RowReader<'r, 'de, V> {
         };
         row.restart(source.at(source.position()));
         row.decoder.source.open_object()?;
-        let value = row.attempt(reader.decode)?;
+        let before = out.len();
+        row.attempt(|row| (reader.decode)(row, out)).inspect_err(|_| out.truncate(before))?;
         source.join(&row.decoder.source);
-        let hidden = row.unwanted || reader.model.hides(row.expiry(), self.now);
-        Ok(if hidden { Outcome::Skipped } else { Outcome::Found(value, row.decoder.irregular) })
+        if row.unwanted || reader.model.hides(row.expiry(), self.now) {
+            out.truncate(before);
+            return Ok(Outcome::Skipped);
+        }
+        Ok(Outcome::Found((), row.decoder.irregular))
     }
 
     #[inline(never)]
-    fn read_by_key(&mut self, source: &mut JsonSource<'de>) -> Result<Outcome<V>> {
+    fn read_by_key(&mut self, source: &mut JsonSource<'de>, out: &mut Vec<V>) -> Result<Outcome<()>> {
         let readers = self.readers;
         let Some(first) = readers.first() else { return source.skip().map(|()| Outcome::Skipped) };
         let identity = Identity::of_json(first.model.table, *source)?;
         for (position, reader) in readers.iter().enumerate().filter(|(_, reader)| identity.resembles(reader.model)) {
-            match self.attempt(position, source) {
+            match self.attempt(position, source, out) {
                 Ok(outcome) => {
                     (self.steady, self.last) = (self.last == position, position);
                     return Ok(outcome);

@@ -57,7 +57,7 @@ impl<E, T, F, A> Field<E, T, F, A> {
 /// The reader of `P`, and the attributes that it needs.
 fn reading<P: Projection>() -> (Reader<P>, Option<Vec<&'static str>>) {
     let model = P::Entity::model();
-    (Reader::new(model, P::decode), model.attributes_for(P::FIELDS))
+    (Reader::new(model, |row, out| P::decode(row).map(|value| out.push(value))), model.attributes_for(P::FIELDS))
 }
 
 impl<E: Entity> Get<E> {

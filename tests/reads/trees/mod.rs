@@ -2,8 +2,8 @@
 
 #[path = "../../../examples/family_tree/model.rs"]
 mod family;
-mod family;
 mod moves;
+mod sample;
 mod walks;
 
 use dynamo_model::{Db, Entity, Table};

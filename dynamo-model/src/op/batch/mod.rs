@@ -13,7 +13,7 @@ use crate::key::ItemKey;
 use crate::schema::TableDef;
 
 /// The requests of a batch that are under way at once, unless the caller says otherwise.
-pub(super) const CONCURRENCY: usize = 16;
+pub(super) const CONCURRENCY: usize = 64;
 
 /// Starts the body of a batch request, up to the table's entry.
 pub(super) fn open_body(table: &str, capacity: usize) -> Vec<u8> {

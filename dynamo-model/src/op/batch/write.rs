@@ -216,7 +216,7 @@ impl<W> Progress<W> {
 }
 
 impl<W, I> Batch<'_, W, I> {
-    /// Has at most this many requests under way; 16 unless told otherwise.
+    /// Has at most this many requests under way; 64 unless told otherwise.
     pub fn concurrency(mut self, requests: usize) -> Self {
         self.concurrency = requests.max(1);
         self

@@ -56,7 +56,7 @@ impl<E: Entity> BatchGet<E> {
         self
     }
 
-    /// Has at most this many requests under way; 16 unless told otherwise.
+    /// Has at most this many requests under way; 64 unless told otherwise.
     pub fn concurrency(mut self, requests: usize) -> Self {
         self.concurrency = requests.max(1);
         self
@@ -163,9 +163,19 @@ pub(super) async fn fetch<V>(
     let mut outcomes: Vec<_> = keys.iter().map(|_| Outcome::Skipped).collect();
     let mut chunks = stream::iter(chunks).buffer_unordered(concurrency);
     while let Some(found) = chunks.next().await {
-        found?.into_iter().for_each(|(position, outcome)| outcomes[position] = outcome);
+        let Found { rows, values } = found?;
+        let mut values = values.into_iter();
+        rows.into_iter().for_each(|(position, outcome)| outcomes[position] = outcome.with(|| values.next()));
     }
     Ok(outcomes)
+}
+
+/// The rows of one chunk.
+struct Found<V> {
+    /// The position of each row's key in the batch, and what became of the row.
+    rows: Vec<(usize, Outcome<()>)>,
+    /// The values of those that are results, in that order.
+    values: Vec<V>,
 }
 
 async fn fetch_chunk<V>(
@@ -175,8 +185,9 @@ async fn fetch_chunk<V>(
     consistent: bool,
     judge: &Judge<V>,
     distinct: &Distinct<'_>,
-) -> Result<Vec<(usize, Outcome<V>)>> {
-    let (mut left, mut found) = (keys.to_vec(), Vec::with_capacity(keys.len()));
+) -> Result<Found<V>> {
+    let mut left = keys.to_vec();
+    let mut found = Found { rows: Vec::with_capacity(keys.len()), values: Vec::with_capacity(keys.len()) };
     let mut backoff = Backoff::new(&call.connection);
     loop {
         let request = request(&call.connection.table, table, left.iter().copied(), consistent)?;
@@ -201,14 +212,14 @@ async fn fetch_chunk<V>(
     }
 }
 
-/// Adds the reply's items to `found`, and gives the keys that it left unprocessed.
+/// Adds the reply's items to those found, and gives the keys that it left unprocessed.
 fn read_reply<'k, V>(
     call: &Call,
     table: &TableDef,
     reply: &Reply,
     judge: &Judge<V>,
     distinct: &Distinct<'k>,
-    found: &mut Vec<(usize, Outcome<V>)>,
+    Found { rows, values }: &mut Found<V>,
 ) -> Result<Vec<&'k ItemKey>> {
     // A server may spell a number otherwise than we do, so this reads the key by its value.
     let asked = |json| {
@@ -223,14 +234,14 @@ fn read_reply<'k, V>(
             "Responses" => json.members(|_, json| {
                 json.elements(|json| {
                     let start = json.position();
-                    let outcome = judge.read(&mut reader, json)?;
+                    let outcome = judge.read(&mut reader, json, values)?;
                     let key = reader.found_key().filter(|_| matches!(outcome, Outcome::Found(..)));
                     let position =
                         key.and_then(|(pk, sk)| distinct.last.get(&(pk.as_bytes(), sk.map(|sk| sk.as_bytes()))));
                     let mut position = position.map_or_else(|| asked(json.at(start)), |&position| Ok(position))?;
-                    found.push((position, outcome));
+                    rows.push((position, outcome));
                     while let Some(earlier) = distinct.earlier[position] {
-                        found.push((earlier, judge.read(&mut reader, &mut json.at(start))?));
+                        rows.push((earlier, judge.read(&mut reader, &mut json.at(start), values)?));
                         position = earlier;
                     }
                     Ok(())

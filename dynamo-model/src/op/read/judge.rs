@@ -26,26 +26,23 @@ impl<V> Judge<V> {
         RowReader::new(&self.readers, Some(now))
     }
 
-    /// Reads the row that `json` is at.
+    /// Reads the row that `json` is at, and appends it to `out` if it is a result.
     #[inline(always)]
     pub(crate) fn read<'de>(
         &self,
         reader: &mut RowReader<'_, 'de, V>,
         json: &mut JsonSource<'de>,
-    ) -> Result<Outcome<V>> {
+        out: &mut Vec<V>,
+    ) -> Result<Outcome<()>> {
         let start = json.position();
-        let outcome = reader.read(json)?;
-        match (&self.filter, &outcome) {
-            (Some((model, filter)), &Outcome::Found(_, irregular))
-                if filter.judged == Judged::Always || (filter.judged == Judged::IfIrregular && irregular) =>
-            {
-                Ok(if filter.exact.holds_for_entity(model, &json.at(start).item()?) {
-                    outcome
-                } else {
-                    Outcome::Skipped
-                })
-            }
-            _ => Ok(outcome),
+        let outcome = reader.read_into(json, out)?;
+        if let (Some((model, filter)), &Outcome::Found((), irregular)) = (&self.filter, &outcome)
+            && (filter.judged == Judged::Always || (filter.judged == Judged::IfIrregular && irregular))
+            && !filter.exact.holds_for_entity(model, &json.at(start).item()?)
+        {
+            out.pop();
+            return Ok(Outcome::Skipped);
         }
+        Ok(outcome)
     }
 }

@@ -144,11 +144,15 @@ impl<V> Lane<V> {
         };
         let reply = call.read(request).await.map_err(blame_cursor)?;
 
-        let (mut next, mut has_items, mut keys) = (Position::End, false, Vec::new());
+        let (mut next, mut has_items, mut keys, mut rows) = (Position::End, false, Vec::new(), Vec::new());
         let mut reader = judge.reader(call.connection.second());
         call.walk(&reply, |name, json| {
             match name {
-                "Count" => self.reserve(json.word()?.parse().unwrap_or(0).min(reply.bytes.len() / 16)),
+                "Count" => {
+                    let count = json.word()?.parse().unwrap_or(0).min(reply.bytes.len() / 16);
+                    rows.reserve(count);
+                    self.spans.reserve(count);
+                }
                 "LastEvaluatedKey" => {
                     next = Some(json.item()?)
                         .filter(|key| !key.is_empty())
@@ -162,8 +166,8 @@ impl<V> Lane<V> {
                             let key = key_to_fetch(plan, judge, json)?;
                             keys.push((start..json.position() as u32, key));
                         } else {
-                            let outcome = judge.read(&mut reader, json)?;
-                            self.push(start..json.position() as u32, outcome);
+                            let outcome = judge.read(&mut reader, json, &mut rows)?;
+                            self.note(start..json.position() as u32, outcome);
                         }
                         Ok(())
                     })?;
@@ -173,6 +177,7 @@ impl<V> Lane<V> {
             Ok(true)
         })?;
         drop(reader);
+        self.rows = rows.into();
         if !has_items {
             return Err(Error::new(ErrorKind::Service, "the reply has no `Items`"));
         }
@@ -190,21 +195,18 @@ impl<V> Lane<V> {
         Ok(())
     }
 
-    fn reserve(&mut self, rows: usize) {
-        self.rows.reserve(rows);
-        self.spans.reserve(rows);
-    }
-
+    /// Notes where a row lies, and gives back its value if it is a result.
     #[inline]
-    fn push(&mut self, span: Span, outcome: Outcome<V>) {
+    fn note<T>(&mut self, span: Span, outcome: Outcome<T>) -> Option<T> {
         match outcome {
             Outcome::Found(value, _) => {
-                self.rows.push_back(value);
                 self.spans.push_back(span);
+                return Some(value);
             }
             Outcome::Skipped => {}
             Outcome::Invalid(error) => self.faults.push_back((span, error)),
         }
+        None
     }
 
     async fn hydrate(
@@ -220,11 +222,13 @@ impl<V> Lane<V> {
             .collect();
         let mut items = fetch(call, plan.table, &keys, plan.consistent, judge, plan.concurrency).await?.into_iter();
         for (span, key) in rows {
-            match key {
-                Outcome::Found(..) => self.push(span, items.next().unwrap_or(Outcome::Skipped)),
-                Outcome::Invalid(error) => self.push(span, Outcome::Invalid(error)),
-                Outcome::Skipped => {}
-            }
+            let outcome = match key {
+                Outcome::Found(..) => items.next().unwrap_or(Outcome::Skipped),
+                Outcome::Invalid(error) => Outcome::Invalid(error),
+                Outcome::Skipped => continue,
+            };
+            let item = self.note(span, outcome);
+            self.rows.extend(item);
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ pub(super) async fn verdicts(
     let (positions, keys): (Vec<_>, Vec<_>) =
         doubted.filter_map(|(position, row)| Some((position, ItemKey::of_item(plan.table, row)?))).unzip();
     let judge = Judge {
-        readers: vec![Reader::new(model, |row| row.pass())],
+        readers: vec![Reader::new(model, |row, out| row.pass().map(|()| out.push(())))],
         filter: Some((*model, Filter { judged: Judged::Always, ..filter.clone() })),
     };
     let items = fetch(call, plan.table, &keys, plan.consistent, &judge, plan.concurrency).await?;

@@ -188,7 +188,10 @@ impl<'a> Run<'a> {
     }
 
     fn transaction(&mut self, mut steps: Vec<(usize, Step)>) -> Result<Attempt> {
-        self.join_markers(&mut steps)?;
+        // The actions' own items are known to differ.
+        if steps.iter().any(|(_, step)| step.purpose != Purpose::Main) {
+            self.join_markers(&mut steps)?;
+        }
         if steps.len() > limits::TRANSACTION_ACTIONS {
             return Err(too_many(steps.len()));
         }

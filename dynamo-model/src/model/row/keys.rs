@@ -1,46 +1,16 @@
-//! Reading one item as an entity.
+//! A row's keys: checking its attributes against them, and taking fields from them.
 
 use std::borrow::Cow;
 
-use serde::de::DeserializeOwned;
 use smallvec::{SmallVec, smallvec};
 
-use super::entity_key::{KeyParts, misfit, parse_keys};
-use super::identity::describe;
-use super::names::Meaning;
-use super::{KeyField, Model, Overrides};
-use crate::codec::{Container, Decoder, Gathered, Gatherer, Item, Source, Token, flatten, scalar};
+use super::Row;
+use crate::codec::{Source, Token, scalar};
 use crate::error::{Error, ErrorKind, Result};
-use crate::key::{KeyRef, Part, PartTest, Piece, Span, number};
+use crate::key::{KeyRef, Part, Piece, Span, number};
+use crate::model::KeyField;
+use crate::model::entity_key::{KeyParts, misfit, parse_keys};
 use crate::schema::{Role, Shape};
-
-/// What generated code reads an entity from. One serves every row of a page.
-pub struct Row<'de, S> {
-    pub(crate) decoder: Decoder<S>,
-    pub(crate) model: &'static Model,
-    /// The values of [`Model::kept`].
-    kept: SmallVec<[Option<Token<'de>>; 6]>,
-    /// Where the parts of the table's keys lie.
-    spans: SmallVec<[Span; 8]>,
-    /// The values that were passed to be read later, for a source that can; and a bit for each that is still to be.
-    gathered: Option<Box<[Gathered; Gatherer::SLOTS]>>,
-    waiting: u128,
-    /// Whether the end of the row has been reached.
-    ended: bool,
-    /// The field whose attribute is due.
-    due: usize,
-    /// The fields with aliases whose attribute has been found.
-    named: Vec<u16>,
-    /// The attributes that no field has, for flattened fields.
-    rest: Option<Item>,
-    /// How many fields of the primary key have been checked against it.
-    checked: usize,
-    /// What the query asks of key parts, and whether each test has been made.
-    pub(super) tests: Vec<(usize, PartTest, bool)>,
-    /// Whether a test failed.
-    pub(super) unwanted: bool,
-    pub(super) overrides: Overrides,
-}
 
 /// Attached to the error of an item whose attributes contradict its primary key.
 pub(crate) struct Contradiction;
@@ -53,183 +23,8 @@ enum Found<'a> {
 }
 
 impl<'de, S: Source<'de>> Row<'de, S> {
-    #[inline]
-    pub(crate) fn new(model: &'static Model, source: S) -> Self {
-        Self {
-            decoder: Decoder::new(source),
-            model,
-            kept: model.kept.iter().map(|_| None).collect(),
-            spans: smallvec![(0, 0); model.span_starts[model.primary]],
-            gathered: None,
-            waiting: 0,
-            ended: false,
-            due: 0,
-            named: Vec::new(),
-            rest: None,
-            checked: 0,
-            tests: Vec::new(),
-            unwanted: false,
-            overrides: Vec::new(),
-        }
-    }
-
-    /// Makes ready for the next row.
-    #[inline(always)]
-    pub(super) fn restart(&mut self, source: S) {
-        self.decoder = Decoder::new(source);
-        self.kept.iter_mut().for_each(|value| *value = None);
-        self.tests.iter_mut().for_each(|test| test.2 = false);
-        self.named.clear();
-        self.gathered.get_or_insert_with(|| Box::new([Gathered::default(); Gatherer::SLOTS]));
-        (self.waiting, self.ended) = (0, false);
-        (self.rest, self.checked, self.unwanted) = (None, 0, false);
-    }
-
-    /// Reads the only row, and names it in an error.
-    #[inline]
-    pub(crate) fn read<T>(&mut self, decode: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.attempt(decode).map_err(|error| {
-            // The keys may come after the attribute that failed.
-            if self.decoder.source.recover() {
-                while let Ok(Some(_)) = self.next_field() {}
-            }
-            let key = describe(self.kept[..self.model.primary].iter().map(|value| value.as_ref()?.as_key()));
-            key.iter().fold(error.of(self.model.def.name), Error::at)
-        })
-    }
-
-    /// Reads a row whose attributes come next.
-    #[inline(always)]
-    pub(super) fn attempt<T>(&mut self, decode: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let value = decode(self)?;
-        if self.checked != self.model.primary_fields.len() || self.model.hashed {
-            self.key_parts()?;
-        }
-        if self.tests.iter().any(|test| !test.2) {
-            self.test_keys()?;
-        }
-        Ok(value)
-    }
-
-    /// The next attribute that is a field. Its value must then be read or skipped.
-    #[inline(always)]
-    pub fn next_field(&mut self) -> Result<Option<usize>> {
-        if !self.ended && self.next_in_source()? {
-            return Ok(Some(self.due));
-        }
-        Ok(self.recall().map(|slot| {
-            self.due = slot - self.model.kept.len();
-            self.due
-        }))
-    }
-
-    /// Makes the first gathered value that is waiting the one that is due, and gives its slot.
-    #[inline(always)]
-    fn recall(&mut self) -> Option<usize> {
-        let slot = self.waiting.trailing_zeros() as usize;
-        self.decoder.source.recall(*self.gathered.as_ref()?.get(slot)?);
-        self.waiting &= self.waiting - 1;
-        Some(slot)
-    }
-
-    /// Goes on to the next field that cannot be gathered. False at the end of the row.
-    fn next_in_source(&mut self) -> Result<bool> {
-        loop {
-            if let Some(gathered) = &mut self.gathered {
-                self.waiting |= self.decoder.source.gather(&self.model.gatherer, gathered);
-            }
-            if self.decoder.source.take_end() {
-                break;
-            }
-            let name = match self.decoder.source.plain_name() {
-                Some(name) => Cow::Borrowed(name),
-                None => match self.decoder.source.next_name()? {
-                    Some(name) => name,
-                    None => break,
-                },
-            };
-            let field = match self.model.names.get(&name) {
-                Some(Meaning::Field(field)) => Some(field),
-                Some(Meaning::Kept(position)) => self.keep(position.into()).map(|()| None)?,
-                meaning => self.other_attribute(name, meaning)?,
-            };
-            if let Some(field) = field {
-                self.due = field.into();
-                return Ok(true);
-            }
-        }
-        self.ended = true;
-        while (self.waiting.trailing_zeros() as usize) < self.kept.len()
-            && let Some(position) = self.recall()
-        {
-            self.keep(position)?;
-        }
-        self.check_identity().map(|()| false)
-    }
-
-    #[inline(always)]
-    fn keep(&mut self, position: usize) -> Result<()> {
-        if let Some(text) = self.decoder.source.plain(b'S') {
-            self.kept[position] = Some(Token::Text(Cow::Borrowed(text)));
-            return Ok(());
-        }
-        let token = self.decoder.source.token()?;
-        if let Token::Open(container) = token {
-            self.pass_over(container)?;
-        }
-        self.kept[position] = Some(token);
-        Ok(())
-    }
-
-    #[cold]
-    fn pass_over(&mut self, container: Container) -> Result<()> {
-        self.decoder.inside(|decoder| {
-            while if container == Container::Map {
-                decoder.source.next_name()?.is_some()
-            } else {
-                decoder.source.next_element()?
-            } {
-                decoder.source.skip()?;
-            }
-            Ok(())
-        })
-    }
-
-    fn other_attribute(&mut self, name: Cow<'de, str>, meaning: Option<Meaning>) -> Result<Option<u16>> {
-        match meaning {
-            Some(Meaning::Aliased(field)) => {
-                self.named.push(field);
-                return Ok(Some(field));
-            }
-            Some(Meaning::Alias(field)) if self.is_preferred(field, &name)? => {
-                self.named.push(field);
-                self.decoder.irregular = true;
-                return Ok(Some(field));
-            }
-            None if self.model.flattens => {
-                let value = self.decoder.value().map_err(|error| error.within(&name))?;
-                self.rest.get_or_insert_default().insert(name.into_owned(), value);
-            }
-            _ => self.decoder.source.skip()?,
-        }
-        Ok(None)
-    }
-
-    /// Whether a field is read from `alias`. Attributes come in any order, so its own name counts first wherever it
-    /// stands, and then its aliases as they are declared.
-    #[cold]
-    fn is_preferred(&mut self, field: u16, alias: &str) -> Result<bool> {
-        let slot = &self.model.fields[usize::from(field)];
-        let is_kept = |at: usize| self.kept[at].is_some() || self.waiting.unbounded_shr(at as u32) & 1 == 1;
-        let earlier = || slot.def.aliases.iter().take_while(|&&other| other != alias);
-        let is_better = |name: &str| name == slot.attribute || earlier().any(|&other| other == name);
-        Ok(!(self.named.contains(&field)
-            || slot.kept.is_some_and(is_kept)
-            || self.decoder.source.has_later(&is_better)?))
-    }
-
     /// Splits the table's keys, and checks the type attribute.
-    fn check_identity(&mut self) -> Result<()> {
+    pub(super) fn check_identity(&mut self) -> Result<()> {
         let model = self.model;
         for (position, pattern) in model.table_keys().iter().enumerate() {
             let spans = &mut self.spans[model.span_starts[position]..];
@@ -254,47 +49,8 @@ impl<'de, S: Source<'de>> Row<'de, S> {
         }
     }
 
-    /// Reads the attribute that is due.
     #[inline(always)]
-    pub fn value<T>(&mut self, decode: impl FnOnce(&mut Decoder<S>) -> Result<T>) -> Result<T> {
-        let slot = &self.model.fields[self.due];
-        self.decoder.time = slot.time;
-        decode(&mut self.decoder).map_err(|error| error.within(slot.attribute))
-    }
-
-    /// Passes over the attribute that is due.
-    pub fn skip(&mut self) -> Result<()> {
-        self.decoder.source.skip()
-    }
-
-    /// Passes over every attribute that is left.
-    pub(crate) fn pass(&mut self) -> Result<()> {
-        while self.next_field()?.is_some() {
-            self.skip()?;
-        }
-        Ok(())
-    }
-
-    /// The value of a field that is in no key: as `found`, or what its absence means.
-    #[inline(always)]
-    pub fn finish<T: 'static>(
-        &mut self,
-        field: usize,
-        found: Option<T>,
-        omitted: impl FnOnce() -> Option<T>,
-    ) -> Result<T> {
-        found.map_or_else(|| self.model.absent(field, omitted), Ok)
-    }
-
-    /// The value of a flattened field.
-    pub fn flattened<T: DeserializeOwned>(&mut self, field: usize) -> Result<T> {
-        let name = self.model.def.fields[field].name;
-        flatten::read(self.rest.get_or_insert_default())
-            .map_err(|error| error.prefixed(format_args!("in the flattened `{name}`")))
-    }
-
-    #[inline(always)]
-    pub(super) fn resolve<T: KeyField>(&mut self, field: usize, found: Option<T>) -> Result<T> {
+    pub(in crate::model) fn resolve<T: KeyField>(&mut self, field: usize, found: Option<T>) -> Result<T> {
         // Nearly always, text or digits stand once in the table's keys, as they are, and the query has settled them.
         let slot = &self.model.fields[field];
         let part = match (T::PART.shape, self.sole_text(field)) {
@@ -399,7 +155,7 @@ impl<'de, S: Source<'de>> Row<'de, S> {
         .attach(Contradiction)
     }
 
-    pub(super) fn key(&self, position: usize) -> Option<KeyRef<'_>> {
+    pub(in crate::model) fn key(&self, position: usize) -> Option<KeyRef<'_>> {
         self.kept[position].as_ref()?.as_key()
     }
 
@@ -461,7 +217,7 @@ impl<'de, S: Source<'de>> Row<'de, S> {
     }
 
     /// Makes the tests of fields that were not decoded, on the keys.
-    fn test_keys(&mut self) -> Result<()> {
+    pub(super) fn test_keys(&mut self) -> Result<()> {
         for (field, test, _) in self.tests.iter().filter(|test| !test.2) {
             let found = match self.model.fields[*field].primary_homes {
                 0 => self.index_part(*field, &mut false)?,
@@ -485,7 +241,7 @@ impl<'de, S: Source<'de>> Row<'de, S> {
 
     /// The digits of the row's TTL.
     #[inline]
-    pub(super) fn expiry(&self) -> Option<&str> {
+    pub(in crate::model) fn expiry(&self) -> Option<&str> {
         match self.kept[self.model.kept_ttl?].as_ref()? {
             Token::Number(digits) => Some(digits),
             _ => None,

@@ -3,15 +3,14 @@
 //! A general JSON parser spends most of its time on the `{"S":` around each value, which this reader matches in one
 //! comparison. DynamoDB sends no white space; other servers and files do, and take the slower branches.
 
+mod string;
+
 use std::borrow::Cow;
 
-use super::scan::{matches, next_special, window};
+use super::scan::matches;
 use super::{Container, Decoder, Gathered, Gatherer, Item, Source, Token};
 use crate::error::{Error, ErrorKind, Result};
 use crate::schema::KeyType;
-
-/// The usual length of text between two escapes, at most.
-const RUN: usize = 33;
 
 /// A position in DynamoDB JSON. It also reads the plain JSON around items.
 #[derive(Clone, Copy)]
@@ -188,105 +187,6 @@ impl<'de> JsonSource<'de> {
         Ok(word)
     }
 
-    #[inline(always)]
-    fn next_special(&self, at: usize) -> usize {
-        next_special(self.text.as_bytes(), at)
-    }
-
-    #[inline(always)]
-    fn rest_of_string(&mut self) -> Result<Cow<'de, str>> {
-        let end = self.next_special(self.at);
-        match (self.text.as_bytes().get(end), self.text.get(self.at..end)) {
-            (Some(b'"'), Some(text)) => {
-                self.at = end + 1;
-                Ok(Cow::Borrowed(text))
-            }
-            _ => self.unescape().map(Cow::Owned),
-        }
-    }
-
-    /// The position of the quote that ends the open string.
-    #[inline]
-    fn end_of_string(&self) -> Result<usize> {
-        let mut at = self.at;
-        loop {
-            at = self.next_special(at);
-            match self.text.as_bytes().get(at) {
-                Some(b'"') => return Ok(at),
-                Some(_) => at += 2,
-                None => return Err(self.malformed("the end of the string that starts")),
-            }
-        }
-    }
-
-    /// At least the length of the open string: up to the first quote that has no backslash before it.
-    fn room_for_string(&self) -> usize {
-        let (mut at, mut after_backslash) = (self.at, 0);
-        while let Some(window) = window(self.text.as_bytes(), at) {
-            let backslashes = matches(window, *b"\\");
-            let ends = matches(window, *b"\"") & !(backslashes << 1 | after_backslash);
-            if ends != 0 {
-                return at - self.at + ends.trailing_zeros() as usize;
-            }
-            (at, after_backslash) = (at + window.len(), backslashes >> 31);
-        }
-        self.text.len() - self.at
-    }
-
-    #[inline(never)]
-    fn unescape(&mut self) -> Result<String> {
-        let mut out = String::with_capacity(self.room_for_string() + 2 * RUN);
-        loop {
-            let end = self.next_special(self.at);
-            // A copy of one fixed length, cut back, is quicker than copies of many lengths.
-            match self.text.get(self.at..).filter(|rest| end - self.at <= RUN && rest.len() > RUN + 4) {
-                Some(rest) => {
-                    let length = out.len() + end - self.at;
-                    let is_inside = |at: usize| usize::from(rest.as_bytes()[at] & 0xC0 == 0x80);
-                    let run = RUN + is_inside(RUN) * (1 + is_inside(RUN + 1) * (1 + is_inside(RUN + 2)));
-                    out.push_str(rest.get(..run).unwrap_or_default());
-                    out.truncate(length);
-                }
-                None => out.push_str(self.text.get(self.at..end).unwrap_or_default()),
-            }
-            self.at = end;
-            if self.eat(b"\"") {
-                return Ok(out);
-            }
-            out.push(self.escape().ok_or_else(|| self.malformed("a valid escape"))?);
-        }
-    }
-
-    #[inline]
-    fn escape(&mut self) -> Option<char> {
-        const SHORT: [u8; 256] = {
-            let mut table = [0; 256];
-            let (letters, characters) = (b"\"\\/ntrbf", b"\"\\/\n\t\r\x08\x0c");
-            let mut at = 0;
-            while at < letters.len() {
-                table[letters[at] as usize] = characters[at];
-                at += 1;
-            }
-            table
-        };
-        let character = SHORT[usize::from(*self.text.as_bytes().get(self.at + 1)?)] & 0x7F;
-        if character == 0 {
-            let first = self.code_unit()?;
-            return char::from_u32(first.into())
-                .or_else(|| char::decode_utf16([first, self.code_unit()?]).next()?.ok());
-        }
-        self.at += 2;
-        Some(character.into())
-    }
-
-    #[inline]
-    fn code_unit(&mut self) -> Option<u16> {
-        let digits = self.text.as_bytes().get(self.at..self.at + 6)?.strip_prefix(b"\\u")?;
-        let unit = digits.iter().try_fold(0, |sum, &digit| Some(sum << 4 | char::from(digit).to_digit(16)? as u16))?;
-        self.at += 6;
-        Some(unit)
-    }
-
     #[inline]
     fn scalar(&mut self, kind: KeyType) -> Result<Token<'de>> {
         let text = self.string()?;
@@ -327,11 +227,13 @@ impl<'de> JsonSource<'de> {
     }
 
     #[inline(never)]
-    fn next_plain(&mut self, kind: u8) -> Option<&'de str> {
+    fn next_plain<const KIND: u8>(&mut self) -> Option<&'de str> {
         match self.set {
             _ if self.recalled != Gathered::NONE => None,
-            None => self.plain_between(&[b'{', b'"', kind, b'"', b':', b'"'], b"\"}"),
-            Some(set) if set.code().as_bytes() == [kind] => self.plain_between(b"\"", b"\""),
+            None => self.plain_between(&[b'{', b'"', KIND, b'"', b':', b'"'], b"\"}"),
+            Some(set) if set == if KIND == b'S' { KeyType::Text } else { KeyType::Number } => {
+                self.plain_between(b"\"", b"\"")
+            }
             Some(_) => None,
         }
     }
@@ -344,6 +246,8 @@ impl<'de> JsonSource<'de> {
             Token::Text(self.rest_of_string()?)
         } else if self.eat(br#"{"N":""#) {
             Token::Number(self.rest_of_string()?)
+        } else if self.eat(br#"{"B":"#) {
+            self.scalar(KeyType::Binary)?
         } else {
             return self.other_token();
         };
@@ -352,14 +256,8 @@ impl<'de> JsonSource<'de> {
     }
 
     fn other_token(&mut self) -> Result<Token<'de>> {
-        if self.eat(br#"{"M":"#) {
-            return self.open(Container::Map);
-        } else if self.eat(br#"{"L":"#) {
-            return self.open(Container::List);
-        } else if self.eat(br#"{"SS":"#) {
-            return self.open(Container::Set(KeyType::Text));
-        } else if self.eat(br#"{"NS":"#) {
-            return self.open(Container::Set(KeyType::Number));
+        if let Some(container) = self.plain_open() {
+            return Ok(Token::Open(container));
         } else if self.eat(br#"{"BOOL":true}"#) {
             return Ok(Token::Bool(true));
         } else if self.eat(br#"{"BOOL":false}"#) {
@@ -387,6 +285,8 @@ impl<'de> JsonSource<'de> {
 }
 
 impl<'de> Source<'de> for JsonSource<'de> {
+    const GATHERS: bool = true;
+
     #[inline(always)]
     fn plain_name(&mut self) -> Option<&'de str> {
         let name = if self.fresh { self.plain_between(b"\"", b"\":") } else { self.plain_between(b",\"", b"\":") }?;
@@ -399,7 +299,7 @@ impl<'de> Source<'de> for JsonSource<'de> {
         if self.recalled.kind() == kind {
             return self.text.get(std::mem::take(&mut self.recalled).range());
         }
-        self.next_plain(kind)
+        if kind == b'S' { self.next_plain::<b'S'>() } else { self.next_plain::<b'N'>() }
     }
 
     #[inline]
@@ -423,16 +323,39 @@ impl<'de> Source<'de> for JsonSource<'de> {
         if self.recalled == Gathered::NONE {
             return self.next_token();
         }
+        if let Some(value) = self.plain_bool() {
+            return Ok(Token::Bool(value));
+        }
         let recalled = std::mem::take(&mut self.recalled);
         match (recalled.kind(), self.text.get(recalled.range())) {
             (b'S', Some(text)) => Ok(Token::Text(Cow::Borrowed(text))),
             (b'N', Some(digits)) => Ok(Token::Number(Cow::Borrowed(digits))),
-            // Its last letter has been seen, and the choice of word is made without a branch.
-            (_, Some(word)) if word.as_bytes().first_chunk() == Some([b"\":true", b"\":fals"][word.len() & 1]) => {
-                Ok(Token::Bool(word.len() & 1 == 0))
-            }
             _ => Err(self.malformed("a boolean to end before")),
         }
+    }
+
+    #[inline(always)]
+    fn plain_bool(&mut self) -> Option<bool> {
+        let word = self.text.as_bytes().get(self.recalled.range()).filter(|_| self.recalled.kind() == b'B')?;
+        // Its last letter has been seen, and the choice of word is made without a branch.
+        (word.first_chunk()? == [b"\":true", b"\":fals"][word.len() & 1]).then(|| {
+            self.recalled = Gathered::NONE;
+            word.len() & 1 == 0
+        })
+    }
+
+    #[inline(always)]
+    fn plain_open(&mut self) -> Option<Container> {
+        let container = match () {
+            () if self.recalled != Gathered::NONE || self.set.is_some() => return None,
+            () if self.eat(br#"{"M":{"#) => Container::Map,
+            () if self.eat(br#"{"L":["#) => Container::List,
+            () if self.eat(br#"{"SS":["#) => Container::Set(*self.set.insert(KeyType::Text)),
+            () if self.eat(br#"{"NS":["#) => Container::Set(*self.set.insert(KeyType::Number)),
+            () => return None,
+        };
+        self.fresh = true;
+        Some(container)
     }
 
     #[inline(always)]
@@ -443,13 +366,12 @@ impl<'de> Source<'de> for JsonSource<'de> {
     }
 
     #[inline(always)]
-    fn gather(&mut self, names: &Gatherer, slots: &mut [Gathered; Gatherer::SLOTS]) -> u128 {
+    fn gather(&mut self, names: &Gatherer, slots: &mut [Gathered]) {
         let (from, lead) = if self.fresh { (self.at.saturating_sub(1), b'{') } else { (self.at, b',') };
-        let (at, filled) = names.gather(self.text.as_bytes(), from, lead, slots);
-        if filled != 0 {
+        let at = names.gather(self.text.as_bytes(), from, lead, slots);
+        if at != from {
             (self.at, self.fresh) = (at, false);
         }
-        filled
     }
 
     #[inline(always)]
