@@ -41,6 +41,9 @@
 
 #![deny(missing_docs)]
 
+#[macro_use]
+mod example;
+
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;

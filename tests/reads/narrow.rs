@@ -27,7 +27,7 @@ struct Person {
 }
 
 fn person(id: u32) -> Person {
-    let (boss, desk) = ((id % 3 > 0).then_some(0), Some(format!("d{}", id % 2)));
+    let (boss, desk) = ((!id.is_multiple_of(3)).then_some(0), Some(format!("d{}", id % 2)));
     let joined = Timestamp::from_second(i64::from(id) * 600).unwrap();
     Person { id, team: "a".into(), salary: 1, boss, desk, joined, title: ["cook", "clerk"][id as usize / 2 % 2].into() }
 }

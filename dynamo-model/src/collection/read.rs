@@ -22,6 +22,12 @@ pub struct ReadCollection<C: Members>(Select<C>);
 impl<T: Table> Db<T> {
     /// Reads every member of a collection with one query, of as many pages as it takes: `None` if no member has an
     /// item. `partition` is any member's key condition, with no sort parts.
+    #[doc = example!(
+        "#[derive(Collection)]"
+        "struct Account { orders: Vec<Order> }"
+        ""
+        r#"let account: Option<Account> = db.collection(Order::primary("ada")).await?;"#
+    )]
     pub fn collection<C: Members<Table = T>>(
         &self,
         partition: impl Partition<Entity: MemberOf<C>, Slot: SameIndex<C::Slot>>,

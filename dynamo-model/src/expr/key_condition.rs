@@ -140,7 +140,7 @@ impl KeyCondition {
             let mut values = Vec::new();
             for shard in 0..shards.unwrap_or(1) {
                 values
-                    .extend(pattern.compose_in(shards.map(|_| shard), &known)?.map(|value| (pattern.attribute, value)));
+                    .extend(pattern.compose_in(shards.map(|_| shard), known)?.map(|value| (pattern.attribute, value)));
             }
             partitions = partitions
                 .iter()

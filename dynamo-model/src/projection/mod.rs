@@ -13,6 +13,13 @@ use crate::schema::rules;
 /// Some of an entity's fields. Implement it with [`derive(Projection)`](macro@crate::Projection).
 ///
 /// `project` on a [`Get`] or a [`Query`] reads one. Nothing writes one, so a partial value cannot replace a whole item.
+#[doc = example!(
+    "#[derive(Projection)]"
+    "#[dynamo(entity = Order)]"
+    "struct Total { id: u32, cents: u32 }"
+    ""
+    r#"let totals: Vec<Total> = db.query(Order::primary("ada")).project().all().await?;"#
+)]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a projection",
     note = "add `#[derive(Projection)]` and `#[dynamo(entity = ..)]` to it"

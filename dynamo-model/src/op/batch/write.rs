@@ -107,6 +107,7 @@ impl<T: Table> Db<T> {
     }
 
     /// Stores any number of entities, given by value or by reference. Each replaces any item that has its key.
+    #[doc = example!(r#"db.batch_put((1..500).map(|id| Order { customer: "ada".into(), id, cents: 0, note: None })).await?;"#)]
     pub fn batch_put<'a, W, I>(&self, entities: I) -> Batch<'a, W, I::IntoIter>
     where
         I: IntoIterator<Item = W>,

@@ -34,6 +34,7 @@ pub struct BatchGet<E> {
 
 impl<T: Table> Db<T> {
     /// Reads any number of items. A key may be given twice.
+    #[doc = example!(r#"let orders: Vec<Option<Order>> = db.batch_get((1..500).map(|id| Order::key("ada", id))).await?;"#)]
     pub fn batch_get<L: Locate<Entity: Entity<Table = T>>>(
         &self,
         keys: impl IntoIterator<Item = L>,

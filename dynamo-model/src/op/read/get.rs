@@ -31,6 +31,7 @@ pub struct Get<E, V = E> {
 
 impl<T: Table> Db<T> {
     /// Reads one item: `None` if there is none, or it has expired.
+    #[doc = example!(r#"let order: Option<Order> = db.get(Order::key("ada", 7)).await?;"#)]
     pub fn get<L: Locate<Entity: Entity<Table = T>>>(&self, key: L) -> Get<L::Entity> {
         let (connection, reader) = (self.connection.clone(), Reader::of::<L::Entity>());
         Get { connection, key: key.item_key(), reader, projection: None, consistent: false, entity: PhantomData }

@@ -144,7 +144,9 @@ impl<V> Lane<V> {
         };
         let reply = call.read(request).await.map_err(blame_cursor)?;
 
-        let (mut next, mut has_items, mut keys, mut rows) = (Position::End, false, Vec::new(), Vec::new());
+        let (mut next, mut has_items, mut keys) = (Position::End, false, Vec::new());
+        // The last page's rows have all been handed out, and their room is used again.
+        let mut rows = Vec::from(std::mem::take(&mut self.rows));
         let mut reader = judge.reader(call.connection.second());
         call.walk(&reply, |name, json| {
             match name {

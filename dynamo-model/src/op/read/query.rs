@@ -57,6 +57,13 @@ impl<E, I, V> Clone for Query<E, I, V> {
 
 impl<T: Table> Db<T> {
     /// Reads the items that meet a key condition, in the order of their stored keys.
+    #[doc = example!(
+        r#"let recent = db.query(Order::primary("ada").id_in(100..)).descending().limit(20);"#
+        "let first = recent.clone().page().await?;"
+        "if let Some(cursor) = first.next {"
+        "    let second = recent.after(cursor).page().await?;"
+        "}"
+    )]
     pub fn query<K: KeyQuery<Entity: Entity<Table = T>>>(&self, keys: K) -> Query<K::Entity, K::Via> {
         let keys = keys.into_condition();
         let mut reader = Reader::of::<K::Entity>();
@@ -267,6 +274,7 @@ fn holds(plan: &Plan, attribute: &str) -> bool {
 
 impl<E: Entity, I, V: Send + 'static> Query<E, I, V> {
     /// Keeps the items that meet `condition`. The others are still read and paid for. Several filters must all hold.
+    #[doc = example!(r#"let query = db.query(Order::primary("ada")).filter(f.cents.gt(500) & !f.note.exists());"#)]
     pub fn filter(mut self, condition: Condition<E>) -> Self {
         match condition.node {
             Ok(node) => {

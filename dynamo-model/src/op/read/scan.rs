@@ -24,6 +24,7 @@ impl Holds for Scanning {}
 impl<T: Table> Db<T> {
     /// Reads the whole table for the items of one entity, or of an enum of them such as the table's own. The order
     /// is DynamoDB's, and every item is paid for.
+    #[doc = example!("let free = db.scan::<Order>().parallel(8).filter(f.cents.eq(0)).count().await?;")]
     pub fn scan<R: Rows<Table = T>>(&self) -> Query<R, Scanning> {
         let readers = R::readers();
         let mut plan = Plan::new(T::DEF, Source::Scan(0..1, 1));

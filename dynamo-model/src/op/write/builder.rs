@@ -78,6 +78,7 @@ impl<T: Table> Db<T> {
     }
 
     /// Stores a new item.
+    #[doc = example!("db.create(&order).await?;")]
     ///
     /// # Errors
     /// `AlreadyExists` if an item has its key; `NotUnique` if one has the value of a `unique` field.
@@ -95,6 +96,7 @@ impl<T: Table> Db<T> {
     }
 
     /// Deletes an item, if there is one.
+    #[doc = example!("let old: Option<Order> = db.delete(key).when(f.cents.eq(0)).returning_old().await?;")]
     ///
     /// # Errors
     /// `VersionConflict` if `target` is the entity, and its `version` is not the stored one.
@@ -105,6 +107,7 @@ impl<T: Table> Db<T> {
     /// Changes fields of an item, and gives the new entity. Index keys, computed attributes and markers follow.
     ///
     /// It is one request if the changes and the key name all that those need; else the item is read first.
+    #[doc = example!("let order: Order = db.update(key).add(f.cents, 50).remove(f.note).when(f.cents.lt(1000)).await?;")]
     ///
     /// # Errors
     /// `NotFound`, `OutOfRange`, `NotUnique`; `VersionConflict` if `target` is the entity and out of date.
@@ -123,6 +126,7 @@ impl<T: Table> Db<T> {
     ///
     /// If the primary key changes, the item moves in one transaction. Attributes that the model does not know are
     /// kept.
+    #[doc = example!(r#"let moved: Order = db.modify(key, |order| order.customer = "bob".into()).await?;"#)]
     ///
     /// # Errors
     /// `NotFound`; `AlreadyExists` if the new key is taken; `NotUnique`; `VersionConflict` if `target` is the entity

@@ -33,6 +33,7 @@ pub struct Transaction<'a, T> {
 
 impl<T: Table> Db<T> {
     /// Starts a transaction of writes.
+    #[doc = example!("db.transaction().create(&order).with(db.update(key).sub(f.cents, order.cents)).await?;")]
     pub fn transaction<'a>(&self) -> Transaction<'a, T> {
         Transaction { connection: self.connection.clone(), intents: Vec::new(), table: PhantomData }
     }
