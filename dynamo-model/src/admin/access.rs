@@ -100,7 +100,9 @@ impl Access {
     pub(super) async fn page(&self, scan: &Plan, segment: usize, start: Option<Item>) -> Result<Page> {
         let reply = self.call.read(scan.request(&self.call.connection.table, segment, start, None, 0)?).await?;
         let mut page = Page { bytes: reply.bytes.clone(), rows: Vec::new(), next: None };
+        let mut has_items = false;
         self.call.walk(&reply, |name, json| {
+            has_items |= name == "Items";
             match name {
                 "Items" => json.elements(|json| {
                     json.peek();
@@ -112,7 +114,7 @@ impl Access {
             }
             Ok(true)
         })?;
-        Ok(page)
+        if has_items { Ok(page) } else { Err(Error::new(ErrorKind::Service, "the reply has no `Items`")) }
     }
 
     pub(super) fn intent<'a>(&self, model: &'static Model, key: &ItemKey) -> Intent<'a> {

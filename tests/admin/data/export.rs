@@ -78,6 +78,9 @@ async fn a_failed_export_leaves_no_whole_gzip_file() {
     assert_eq!(admin::export(&db, &mut file).segments(1).gzip().await.unwrap_err().kind(), ErrorKind::Service);
     flate2::read::GzDecoder::new(&file[..]).read_to_end(&mut Vec::new()).unwrap_err();
 
+    wire.next([Fate::Reply(json!({}))]);
+    assert_eq!(admin::export(&db, Vec::new()).segments(1).await.unwrap_err().kind(), ErrorKind::Service);
+
     let mut full = [0; 10];
     assert_eq!(admin::export(&db, &mut full[..]).await.unwrap_err().kind(), ErrorKind::Io);
 }

@@ -147,6 +147,9 @@ async fn markers_follow_the_items() {
     load(&db, &[mailed("a", "two"), Member { expires: Some(yesterday()), ..mailed("c", "two") }]).await.unwrap();
     let items = contents(&db).await;
     assert_eq!((items.len(), &items[0]), (3, &support::json(&marker("two", "a"))));
+    // One line gives up a value, and the next takes it.
+    load(&db, &[mailed("a", "three"), mailed("b", "two")]).await.unwrap();
+    assert!(contents(&db).await.contains(&support::json(&marker("two", "b"))));
     assert_clean(&db).await;
 }
 

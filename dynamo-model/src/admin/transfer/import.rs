@@ -120,7 +120,13 @@ impl<'a> Import<'a> {
             };
             if !joins || round.len() == CONCURRENCY {
                 let writes: Vec<_> = round.iter().map(|(_, entry)| self.loader.store(entry).boxed()).collect();
-                for (outcome, (line, _)) in join_all(writes).await.into_iter().zip(round.drain(..)) {
+                for (mut outcome, (line, entry)) in join_all(writes).await.into_iter().zip(round.drain(..)) {
+                    // An item that was replaced in the same round may have given up the value since.
+                    if self.loader.overwrites
+                        && outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotUnique)
+                    {
+                        outcome = self.loader.store(&entry).await;
+                    }
                     tally.note(line, outcome)?;
                 }
             }
