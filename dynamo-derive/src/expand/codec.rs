@@ -99,29 +99,30 @@ pub fn decode(entity: &Entity) -> TokenStream {
             }
             continue;
         }
-        let mut read = none.clone();
-        if field.storage == Storage::Attribute {
-            let decoder = field.decoder();
-            let value = field.call("Row", "value", quote!(__row, #decoder));
-            arms.push(quote!(#n => #slot = ::core::option::Option::Some(#value?),));
-            slots.push(quote!(let mut #slot = #none;));
-            let found = field.call("Row", "found", quote!(__row, #n, #slot, #decoder));
-            read = quote!(#found?);
-        }
-        let found = if field.storage == Storage::Attribute { quote!(__found) } else { none.clone() };
-        let value = if field.is_part {
-            let resolve = field.key_field("resolve");
-            quote!(#resolve(__row, #n, #found))
-        } else if field.storage == Storage::Flattened {
-            quote!(__row.flattened(#n))
-        } else {
-            let absent = if field.is_custom() { quote!(|| #none) } else { field.probe("absent") };
-            field.call("Row", "finish", quote!(__row, #n, #found, #absent))
+        let value = |found: &TokenStream| {
+            if field.is_part {
+                let resolve = field.key_field("resolve");
+                quote!(#resolve(__row, #n, #found)?)
+            } else if field.storage == Storage::Flattened {
+                quote!(__row.flattened(#n)?)
+            } else {
+                let absent = if field.is_custom() { quote!(|| #none) } else { field.probe("absent") };
+                let finish = field.call("Row", "finish", quote!(__row, #n, #found, #absent));
+                quote!(#finish?)
+            }
         };
-        members.push(match field.storage {
-            Storage::Attribute => quote!(#ident: { let __found = #read; #value? }),
-            _ => quote!(#ident: #value?),
-        });
+        let value = if field.storage == Storage::Attribute {
+            let decoder = field.decoder();
+            let read = field.call("Row", "value", quote!(__row, #decoder));
+            arms.push(quote!(#n => #slot = ::core::option::Option::Some(#read?),));
+            slots.push(quote!(let mut #slot = #none;));
+            let (found, value) =
+                (field.call("Row", "found", quote!(__row, #n, #slot, #decoder)), value(&quote!(__found)));
+            quote!({ let __found = #found?; #value })
+        } else {
+            value(&none)
+        };
+        members.push(quote!(#ident: #value));
     }
     members.extend(entity.skipped.iter().map(|field| {
         let (ident, value) = (&field.ident, field.default_value(&entity.ident));

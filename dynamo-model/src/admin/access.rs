@@ -99,22 +99,18 @@ impl Access {
 
     pub(super) async fn page(&self, scan: &Plan, segment: usize, start: Option<Item>) -> Result<Page> {
         let reply = self.call.read(scan.request(&self.call.connection.table, segment, start, None, 0)?).await?;
-        let mut page = Page { bytes: reply.bytes.clone(), rows: Vec::new(), next: None };
-        let mut has_items = false;
-        self.call.walk(&reply, |name, json| {
-            has_items |= name == "Items";
-            match name {
-                "Items" => json.elements(|json| {
+        let mut rows = Vec::new();
+        let next = self.call.walk_page(&reply, |name, json| {
+            if name == "Items" {
+                json.elements(|json| {
                     json.peek();
                     let start = json.position();
-                    json.skip().map(|()| page.rows.push(start..json.position()))
-                })?,
-                "LastEvaluatedKey" => page.next = Some(json.item()?).filter(|key| !key.is_empty()),
-                _ => return Ok(false),
+                    json.skip().map(|()| rows.push(start..json.position()))
+                })?;
             }
-            Ok(true)
+            Ok(name == "Items")
         })?;
-        if has_items { Ok(page) } else { Err(Error::new(ErrorKind::Service, "the reply has no `Items`")) }
+        Ok(Page { bytes: reply.bytes, rows, next })
     }
 
     pub(super) fn intent<'a>(&self, model: &'static Model, key: &ItemKey) -> Intent<'a> {

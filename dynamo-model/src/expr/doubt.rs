@@ -112,18 +112,15 @@ pub(crate) struct Filter {
     /// Holds wherever the filter may.
     pub(crate) server: Node,
     pub(crate) exact: Node,
-    /// Holds for a row on which `exact` may not be exact.
-    pub(crate) doubt: Node,
     pub(crate) judged: Judged,
 }
 
 impl Filter {
     /// A filter may name neither the `keys` of the index being queried, nor an attribute that is not `held` by it.
     pub(crate) fn new(exact: Node, model: &Model, keys: &[&str], held: impl Fn(&str) -> bool) -> Self {
-        let (mut doubts, mut judged) = (Vec::new(), Judged::Never);
+        let mut judged = Judged::Never;
         let server = exact.allowing_for(true, |field| {
             let slot = &model.fields[field];
-            doubts.push(doubt(model, field, &held));
             if slot.def.has_attribute() && keys.contains(&slot.attribute) {
                 judged = Judged::Always;
                 return Node::Always(true);
@@ -137,6 +134,16 @@ impl Filter {
             });
             doubt
         });
-        Self { server, exact, doubt: Node::any(doubts), judged }
+        Self { server, exact, judged }
+    }
+
+    /// Holds for a row, with only the attributes that are `held`, on which the filter may not be exact.
+    pub(crate) fn doubt(&self, model: &Model, held: impl Fn(&str) -> bool) -> Node {
+        let mut doubts = BTreeMap::new();
+        self.exact.map_fields(true, &mut |field, node, _| {
+            doubts.entry(field).or_insert_with(|| doubt(model, field, &held));
+            node
+        });
+        Node::any(doubts.into_values())
     }
 }

@@ -12,7 +12,7 @@ use tracing::{Instrument, Span};
 use super::exchange::Exchange;
 use super::meter::Usage;
 use super::{Failure, Meter, Reply, Request, Resend};
-use crate::codec::{JsonSource, Source};
+use crate::codec::{Item, JsonSource, Source};
 use crate::error::{Error, ErrorKind, Result};
 
 /// What a handle holds.
@@ -155,6 +155,25 @@ impl Call {
             Ok(())
         })?;
         json.finish()
+    }
+
+    /// [`walk`](Self::walk) for a page of a query or scan, which must have `Items`. Gives the key that the next page
+    /// starts after, if there is one.
+    pub(crate) fn walk_page<'de>(
+        &self,
+        reply: &'de Reply,
+        mut member: impl FnMut(&str, &mut JsonSource<'de>) -> Result<bool>,
+    ) -> Result<Option<Item>> {
+        let (mut last, mut has_items) = (None, false);
+        self.walk(reply, |name, json| {
+            has_items |= name == "Items";
+            if name != "LastEvaluatedKey" {
+                return member(name, json);
+            }
+            last = Some(json.item()?).filter(|key| !key.is_empty());
+            Ok(true)
+        })?;
+        if has_items { Ok(last) } else { Err(Error::new(ErrorKind::Service, "the reply has no `Items`")) }
     }
 }
 

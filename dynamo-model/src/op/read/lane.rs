@@ -144,24 +144,18 @@ impl<V> Lane<V> {
         };
         let reply = call.read(request).await.map_err(blame_cursor)?;
 
-        let (mut next, mut has_items, mut keys) = (Position::End, false, Vec::new());
+        let mut keys = Vec::new();
         // The last page's rows have all been handed out, and their room is used again.
         let mut rows = Vec::from(std::mem::take(&mut self.rows));
         let mut reader = judge.reader(call.connection.second());
-        call.walk(&reply, |name, json| {
+        let last = call.walk_page(&reply, |name, json| {
             match name {
                 "Count" => {
                     let count = json.word()?.parse().unwrap_or(0).min(reply.bytes.len() / 16);
                     rows.reserve(count);
                     self.spans.reserve(count);
                 }
-                "LastEvaluatedKey" => {
-                    next = Some(json.item()?)
-                        .filter(|key| !key.is_empty())
-                        .map_or(Position::End, |key| Position::After(Some(key)))
-                }
                 "Items" => {
-                    has_items = true;
                     json.elements(|json| {
                         let start = json.position() as u32;
                         if plan.hydrates {
@@ -180,9 +174,6 @@ impl<V> Lane<V> {
         })?;
         drop(reader);
         self.rows = rows.into();
-        if !has_items {
-            return Err(Error::new(ErrorKind::Service, "the reply has no `Items`"));
-        }
         if plan.hydrates {
             self.hydrate(call, plan, judge, keys).await?;
         }
@@ -193,6 +184,7 @@ impl<V> Lane<V> {
             let rows = self.spans.drain(..).zip(self.rows.drain(..)).zip(verdicts);
             (self.spans, self.rows) = rows.filter_map(|(row, is_kept)| is_kept.then_some(row)).unzip();
         }
+        let next = last.map_or(Position::End, |key| Position::After(Some(key)));
         (self.page, self.next, self.rounds) = (reply.bytes, next, self.rounds + 1);
         Ok(())
     }

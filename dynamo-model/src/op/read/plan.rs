@@ -7,7 +7,7 @@ use aws_sdk_dynamodb::operation::{query::QueryInput, scan::ScanInput};
 use crate::codec::Item;
 use crate::error::Result;
 use crate::expr::{KeyPlan, Node, Placeholders};
-use crate::schema::{IndexDef, KeyAttribute, TableDef};
+use crate::schema::{IndexDef, KeyAttribute, Projected, TableDef};
 use crate::wire::Request;
 
 /// Where the rows come from.
@@ -71,6 +71,16 @@ impl Plan {
             (Rows::Scan(..), _) => Vec::new(),
             (_, Some(index)) => index.key().map(|key| key.name).collect(),
             (_, None) => self.table.primary_key().map(|key| key.name).collect(),
+        }
+    }
+
+    /// Whether the rows of its index have this attribute.
+    pub(super) fn holds(&self, attribute: &str) -> bool {
+        let is_key = || self.position_keys().iter().any(|key| key.name == attribute);
+        match self.index().map(|index| index.projected) {
+            None | Some(Projected::All) => true,
+            Some(Projected::KeysOnly) => is_key(),
+            Some(Projected::Include(included)) => included.contains(&attribute) || is_key(),
         }
     }
 

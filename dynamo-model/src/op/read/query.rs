@@ -150,8 +150,8 @@ impl<E, I, V: Send + 'static> Query<E, I, V> {
         let mut plan = plan?;
         let mut judge = Judge { readers, filter: None };
         if let Some((model, exact)) = filter {
-            let mut filter = Filter::new(exact, model, &plan.queried_keys(), |attribute| holds(&plan, attribute));
-            match filter.exact.attributes().into_iter().find(|attribute| !holds(&plan, attribute)) {
+            let mut filter = Filter::new(exact, model, &plan.queried_keys(), |attribute| plan.holds(attribute));
+            match filter.exact.attributes().into_iter().find(|attribute| !plan.holds(attribute)) {
                 Some(attribute) if !plan.hydrates => {
                     return Err(Error::request("the index does not hold it, so a filter on it needs `.hydrate()`")
                         .within(attribute));
@@ -173,7 +173,7 @@ impl<E, I, V: Send + 'static> Query<E, I, V> {
         }
         if let Some(mut attributes) = plan.projection.take() {
             attributes.extend(judge.readers.iter().flat_map(|reader| &reader.model.kept));
-            attributes.retain(|attribute| holds(&plan, attribute));
+            attributes.retain(|attribute| plan.holds(attribute));
             attributes.sort_unstable();
             attributes.dedup();
             plan.projection = Some(attributes);
@@ -259,16 +259,6 @@ impl<E, I, V: Send + 'static> Query<E, I, V> {
             .fuse()
             .boxed(),
         }
-    }
-}
-
-/// Whether the rows of the plan's index have this attribute.
-fn holds(plan: &Plan, attribute: &str) -> bool {
-    let is_key = || plan.position_keys().iter().any(|key| key.name == attribute);
-    match plan.index().map(|index| index.projected) {
-        None | Some(Projected::All) => true,
-        Some(Projected::KeysOnly) => is_key(),
-        Some(Projected::Include(included)) => included.contains(&attribute) || is_key(),
     }
 }
 

@@ -20,7 +20,8 @@ pub(super) async fn verdicts(
     rows: &[Item],
 ) -> Result<Vec<bool>> {
     let mut verdicts: Vec<bool> = rows.iter().map(|row| filter.exact.holds_for(row)).collect();
-    let doubted = rows.iter().enumerate().filter(|(_, row)| filter.doubt.holds_for(row));
+    let doubt = filter.doubt(model, |attribute| plan.holds(attribute));
+    let doubted = rows.iter().enumerate().filter(|(_, row)| doubt.holds_for(row));
     let (positions, keys): (Vec<_>, Vec<_>) =
         doubted.filter_map(|(position, row)| Some((position, ItemKey::of_item(plan.table, row)?))).unzip();
     let judge = Judge {
